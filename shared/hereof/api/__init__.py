@@ -1,0 +1,1 @@
+"""The one route table, for API Gateway and for `hereof serve`."""

@@ -1,0 +1,1 @@
+"""Measures answers, retrieval and speed on a team's own documents."""

@@ -1,0 +1,1 @@
+"""Stored revisions and snapshots, and a pinned view of a matter."""

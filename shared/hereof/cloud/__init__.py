@@ -1,0 +1,1 @@
+"""Wires the core to S3, DynamoDB, OpenSearch and Step Functions."""

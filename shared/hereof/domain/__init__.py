@@ -1,0 +1,1 @@
+"""Frozen types that every other package shares. Nothing here does any work."""

@@ -1,0 +1,53 @@
+"""What later instruments do to an agreement."""
+
+import datetime
+from dataclasses import dataclass
+from typing import Literal
+
+# As an as-of date: before every amendment.
+ORIGINAL = datetime.date.min
+
+Operation = Literal["restate", "replace_text", "insert", "delete", "add", "other"]
+
+
+@dataclass(frozen=True, slots=True)
+class Instruction:
+    """The words of a later instrument that bear on a provision."""
+
+    document: str
+    label: str
+    text: str
+    date: datetime.date | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    amendment: str
+    document: str | None
+    target: str | None
+    term: str | None
+    operation: Operation
+    status: Literal["applied", "unapplied"]
+    reason: str | None
+    before: str | None
+    after: str | None
+    instruction: Instruction
+    # What must happen before the amendment takes effect. It is never assumed to have happened.
+    condition: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """Paper that is recited but absent, or text that is redacted."""
+
+    kind: Literal["agreement", "amendment", "schedule", "redaction"]
+    number: str | None
+    description: str
+    # The document that it could affect.
+    document: str
+
+
+@dataclass(frozen=True, slots=True)
+class Changes:
+    edits: tuple[Edit, ...]
+    missing: tuple[Gap, ...]

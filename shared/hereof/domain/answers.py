@@ -1,0 +1,88 @@
+"""An answer, and the stored query that it comes from."""
+
+import datetime
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from hereof.domain.provisions import Provision
+from hereof.domain.questions import Question
+from hereof.domain.usage import Usage
+
+# "not_found" is about what was read. "not_in_documents" is given only after reading them all.
+PartStatus = Literal["answered", "not_found", "not_in_documents"]
+AnswerStatus = Literal["answered", "partly_answered", "not_found", "not_in_documents", "unanswered"]
+
+
+@dataclass(frozen=True, slots=True)
+class Citation:
+    # The answer's text refers to it as [number].
+    number: int
+    document: str
+    label: str
+    page: int | None
+    # The id of the node in which the quote starts.
+    clause: int
+    # The source's own characters. None when the model's quote could not be found there.
+    quote: str | None
+    from_ocr: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    question: str
+    status: PartStatus
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    question: str
+    mode: str
+    mode_reason: str
+    status: AnswerStatus
+    # None when no model is configured.
+    answer: str | None
+    parts: tuple[Part, ...]
+    citations: tuple[Citation, ...]
+    provisions: tuple[Provision, ...]
+    warnings: tuple[str, ...]
+    usage: Usage
+    snapshot: str
+    model: str | None
+    asked_by: str
+    as_of: datetime.date | None = None
+    # Quotes that were not in the source, even after the repair.
+    failed_quotes: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    """A submitted question and how far it has come."""
+
+    id: str
+    question: Question
+    asked_by: str
+    asked_at: datetime.datetime
+    snapshot: str
+    # "pending" waits for a recorded reply.
+    status: Literal["running", "pending", "done", "failed"] = "running"
+    # The step that runs now or next.
+    step: str = "choose"
+    answer: Answer | None = None
+    error: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class PlannedRequest:
+    step: str
+    body: dict[str, Any]
+    estimated_tokens: int
+
+
+@dataclass(frozen=True, slots=True)
+class DryRun:
+    question: str
+    mode: str
+    mode_reason: str
+    requests: tuple[PlannedRequest, ...]
+    estimated_tokens: int
+    estimated_dollars: float | None

@@ -1,0 +1,41 @@
+"""A question and how it is to be answered."""
+
+import datetime
+from dataclasses import dataclass
+from typing import Literal
+
+from hereof.domain.errors import InvalidInput
+
+Mode = Literal["auto", "inject", "navembed", "navindex"]
+Scan = Literal["bounded", "full"]
+# "structure" is hereof's own ranking. The others are the paper's: cosine, and cosine with BM25.
+Ranking = Literal["structure", "cosine", "fusion"]
+
+DEFAULT_BUDGET = 3_000
+MIN_BUDGET = 100
+MAX_BUDGET = 100_000
+MAX_QUESTION_CHARS = 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    text: str
+    mode: Mode = "auto"
+    # The size of the evidence, in tokens.
+    budget: int = DEFAULT_BUDGET
+    # None is today.
+    as_of: datetime.date | None = None
+    scan: Scan = "bounded"
+    ranking: Ranking = "structure"
+    rerank: bool = False
+    exhaustive: bool = False
+    # None is the configured model.
+    model: str | None = None
+
+    def __post_init__(self) -> None:
+        if not self.text.strip():
+            raise InvalidInput("The question is empty.")
+        if len(self.text) > MAX_QUESTION_CHARS:
+            raise InvalidInput(f"A question may have at most {MAX_QUESTION_CHARS:,} characters.")
+        if not MIN_BUDGET <= self.budget <= MAX_BUDGET:
+            raise InvalidInput(f"The budget must be {MIN_BUDGET} to {MAX_BUDGET:,} tokens.")

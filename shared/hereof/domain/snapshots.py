@@ -1,0 +1,53 @@
+"""A matter at one moment, and the state of each of its files."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from hereof.domain.clauses import Lineage, Profile
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A published document. Routing and grouping work on entries without loading any text."""
+
+    name: str
+    revision: str
+    profile: Profile
+    lineage: Lineage
+    tokens: int
+    unread_pages: tuple[int, ...] = ()
+    # Other files with exactly these bytes.
+    duplicates: tuple[str, ...] = ()
+    # A newer upload is not ready or has failed, so this is the previous text.
+    stale: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class FamilyEntry:
+    id: str
+    # Document names in order of precedence: the agreement, then its instruments by date.
+    members: tuple[str, ...]
+
+
+Status = Literal["processing", "ready", "partial", "failed", "removed"]
+
+
+@dataclass(frozen=True, slots=True)
+class FileStatus:
+    name: str
+    status: Status
+    reason: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    id: str
+    entries: tuple[Entry, ...]
+    # Every entry is in exactly one family.
+    families: tuple[FamilyEntry, ...]
+    # Uploads that have no entry because they failed or are still being read.
+    unread_files: tuple[FileStatus, ...] = ()
+
+    @property
+    def tokens(self) -> int:
+        return sum(entry.tokens for entry in self.entries)

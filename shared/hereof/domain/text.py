@@ -1,0 +1,61 @@
+"""A document's one immutable text. Everything else points into it."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+CHARS_PER_TOKEN = 4
+
+
+def estimate_tokens(text: str) -> int:
+    return -(-len(text) // CHARS_PER_TOKEN)
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+    def of(self, text: str) -> str:
+        return text[self.start : self.end]
+
+
+class PageStart(NamedTuple):
+    offset: int
+    number: int
+
+
+BlockKind = Literal["paragraph", "heading", "table_row", "footnote"]
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """A paragraph or table row. It is one line of the text, with its wrapped lines joined."""
+
+    span: Span
+    kind: BlockKind = "paragraph"
+    # Bold or underlined stretches, as offsets into the document's text: run-in headings, terms.
+    emphasis: tuple[Span, ...] = ()
+    # Depth in Word's automatic numbering or of a heading style, from 0, where the format says.
+    level: int | None = None
+    # The format itself marks this block as part of a table of contents.
+    in_contents: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """What a reader makes of a file: live text only, less page furniture."""
+
+    text: str
+    blocks: tuple[Block, ...]
+    pages: tuple[PageStart, ...] = ()
+    unread_pages: tuple[int, ...] = ()
+    ocr_pages: tuple[int, ...] = ()
+    has_open_changes: bool = False
+    # Where struck text was left out, as offsets into the live text.
+    struck_at: tuple[int, ...] = ()
+
+    def page_at(self, offset: int) -> int | None:
+        if not self.pages:
+            return None
+        position = bisect_right(self.pages, offset, key=lambda page: page.offset)
+        return self.pages[max(position - 1, 0)].number

@@ -1,0 +1,1 @@
+"""Wires the core to SQLite and local models."""

@@ -1,0 +1,1 @@
+"""An MCP server that lets an agent navigate a matter."""

@@ -1,0 +1,66 @@
+"""What a front end can ask for, whether the matters are on this machine or behind the API."""
+
+import datetime
+from collections.abc import Callable, Iterable, Sequence
+from typing import Protocol
+
+from hereof.domain.amendments import Changes
+from hereof.domain.answers import Answer, DryRun, Query
+from hereof.domain.provisions import Evidence, Outline
+from hereof.domain.questions import Question
+from hereof.domain.snapshots import FileStatus
+
+# A file's name within the matter, and a function that reads its bytes.
+Source = tuple[str, Callable[[], bytes]]
+# Told the name of each file or step as work on it begins.
+Progress = Callable[[str], None]
+
+
+def no_progress(_: str) -> None:
+    pass
+
+
+class Desk(Protocol):
+    def matters(self) -> list[str]: ...
+
+    def add(
+        self,
+        matter: str,
+        sources: Iterable[Source],
+        summaries: bool = False,
+        progress: Progress = no_progress,
+    ) -> list[FileStatus]:
+        """Returns once every file is published or has failed."""
+
+    def status(self, matter: str) -> list[FileStatus]: ...
+
+    def remove(self, matter: str, names: Sequence[str]) -> list[FileStatus]: ...
+
+    def reindex(self, matter: str, progress: Progress = no_progress) -> list[FileStatus]: ...
+
+    def purge(self, matter: str) -> None: ...
+
+    def outline(
+        self, matter: str, document: str | None = None, as_of: datetime.date | None = None
+    ) -> list[Outline]: ...
+
+    def show(
+        self,
+        matter: str,
+        reference: str,
+        document: str | None = None,
+        as_of: datetime.date | None = None,
+    ) -> Evidence: ...
+
+    def search(self, matter: str, question: Question) -> Evidence: ...
+
+    def changes(
+        self, matter: str, document: str | None = None, as_of: datetime.date | None = None
+    ) -> Changes: ...
+
+    def ask(self, matter: str, question: Question, progress: Progress = no_progress) -> Answer: ...
+
+    def dry_run(self, matter: str, question: Question) -> DryRun: ...
+
+    def queries(self, matter: str, after: str | None = None, limit: int = 50) -> list[Query]:
+        """Earlier questions, newest first, without their answers."""

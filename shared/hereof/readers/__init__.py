@@ -1,0 +1,1 @@
+"""Bytes to text: one immutable text per document, with its blocks and pages."""

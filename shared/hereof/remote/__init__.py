@@ -1,0 +1,1 @@
+"""The use cases of a deployed stack, over its signed REST API."""

@@ -1,0 +1,1 @@
+"""From a question or a reference to provisions, with no language model."""

@@ -1,0 +1,1 @@
+"""The reading room: a loopback server and its page."""

@@ -1,0 +1,1 @@
+"""The use cases, over one set of services, for every front end."""

@@ -1,0 +1,64 @@
+"""What tokens cost. A model that is not in the list costs "unknown", never zero."""
+
+import datetime
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from hereof.domain.errors import InvalidInput
+from hereof.domain.usage import Call
+
+CACHE_WRITE = 1.25
+CACHE_READ = 0.1
+
+_SHIPPED = Path(__file__).with_name("prices.json")
+_BEDROCK_PREFIX_OR_DATE = re.compile(r"^(?:\w+\.)?anthropic\.|(?:-\d{8})?(?:-v\d+(?::\d+)?)?$")
+
+
+@dataclass(frozen=True, slots=True)
+class Price:
+    # Dollars per million tokens.
+    input: float
+    output: float
+    # Multiples of the input price.
+    cache_write: float = CACHE_WRITE
+    cache_read: float = CACHE_READ
+    context_window: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class PriceList:
+    date: datetime.date
+    models: dict[str, Price]
+
+    def of(self, model: str) -> Price | None:
+        return self.models.get(model) or self.models.get(_BEDROCK_PREFIX_OR_DATE.sub("", model))
+
+    def dollars(self, calls: Iterable[Call]) -> float | None:
+        total = 0.0
+        for call in calls:
+            price = self.of(call.model)
+            if price is None:
+                return None
+            weighted_input = (
+                call.input_tokens
+                + call.cache_write_tokens * price.cache_write
+                + call.cache_read_tokens * price.cache_read
+            )
+            total += weighted_input * price.input + call.output_tokens * price.output
+        return total / 1_000_000
+
+
+def load_prices(override: str | None = None) -> PriceList:
+    """The shipped list, with the models of the file `override` laid over it."""
+    shipped = msgspec.json.decode(_SHIPPED.read_bytes(), type=PriceList)
+    if override is None:
+        return shipped
+    try:
+        own = msgspec.json.decode(Path(override).read_text("utf-8-sig"), type=PriceList)
+    except (OSError, ValueError, msgspec.DecodeError) as error:
+        raise InvalidInput(f"The price file {override} can't be used: {error}") from None
+    return PriceList(own.date, shipped.models | own.models)

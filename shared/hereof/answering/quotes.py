@@ -1,0 +1,56 @@
+"""Finds a model's quote in its source, forgiving typography and nothing else."""
+
+import re
+
+from hereof.domain.text import Span
+
+_TOKEN = re.compile(r"\w+|[^\w\s]")
+_QUOTE_MARKS = "\"'`“”‘’„«»"
+_DASHES = "-‐‑‒–—−"
+# "$1,000" is not a quote from "$1,000,000", nor "25%" from "4.25%", nor "able" from "unable".
+_NOT_INSIDE_START = r"(?<!\w)(?!(?<=\d[.,])\d)"
+_NOT_INSIDE_END = r"(?!\w)(?!(?<=\d)[.,]\d)"
+_QUOTED = re.compile(r"“([^“”\n]+)”|\"([^\"\n]+)\"")
+
+
+def find_quote(quote: str, source: str) -> Span | None:
+    """The source's own characters, where they differ at most in spacing, case, quotes or dashes."""
+    # Writers add a full stop, or an ellipsis, at the edge of what they quote.
+    tokens = _TOKEN.findall(re.sub(r"^(?:\.{3}|…)", "", quote.strip()).rstrip(" .,;…"))
+    if not any(_is_word(token) for token in tokens):
+        return None
+    pattern = _NOT_INSIDE_START if _is_word(tokens[0]) else ""
+    for previous, token in zip(["", *tokens], tokens, strict=False):
+        if previous:
+            pattern += r"\s++" if _is_word(previous) and _is_word(token) else r"\s*+"
+        pattern += _any_spelling(token)
+    if _is_word(tokens[-1]):
+        pattern += _NOT_INSIDE_END
+    match = re.search(pattern, source, re.IGNORECASE)
+    return Span(*match.span()) if match else None
+
+
+def quoted_in(prose: str) -> list[str]:
+    """The words that running text puts between quotation marks."""
+    return [match[1] or match[2] for match in _QUOTED.finditer(prose)]
+
+
+def unquote(prose: str, quotes: frozenset[str]) -> str:
+    """Take the quotation marks off these words, so that they read as a paraphrase."""
+
+    def without_marks(match: re.Match[str]) -> str:
+        words = match[1] or match[2]
+        return words if words in quotes else match[0]
+
+    return _QUOTED.sub(without_marks, prose)
+
+
+def _is_word(token: str) -> bool:
+    return token[0].isalnum() or token[0] == "_"
+
+
+def _any_spelling(token: str) -> str:
+    for alike in (_QUOTE_MARKS, _DASHES):
+        if len(token) == 1 and token in alike:
+            return f"[{re.escape(alike)}]"
+    return re.escape(token)

@@ -1,0 +1,219 @@
+"""The search index on a laptop: FTS5 for BM25, and exact cosine over stored vectors."""
+
+import json
+import sqlite3
+import struct
+import threading
+from collections import OrderedDict
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from hereof.domain.matters import MatterId
+from hereof.domain.text import Span
+from hereof.ports.search import Hit, Passage
+
+if TYPE_CHECKING:
+    from hereof.ports.search import Vectors
+
+# AUTOINCREMENT never gives a number twice, so cached vectors cannot outlive their row.
+_SCHEMA = """
+CREATE TABLE IF NOT EXISTS matters (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT UNIQUE);
+CREATE TABLE IF NOT EXISTS revisions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    matter INTEGER NOT NULL,
+    revision TEXT NOT NULL,
+    spans BLOB NOT NULL,
+    vectors BLOB NOT NULL,
+    UNIQUE (matter, revision)
+);
+"""
+# A passage's rowid is its revision's row, shifted by this, plus its position.
+_POSITION_BITS = 24
+_SPAN = struct.Struct("<II")
+_CACHE_BYTES = 512 * 2**20
+
+
+class _Stored(NamedTuple):
+    spans: bytes
+    vectors: "Vectors"
+
+
+class SqliteIndex:
+    """Each matter has a text table of its own, so its BM25 scores owe nothing to another's."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._lock = threading.Lock()
+        self._connection: sqlite3.Connection | None = None
+        self._cache: OrderedDict[int, _Stored] = OrderedDict()
+        self._cached_bytes = 0
+
+    def put(
+        self, matter: MatterId, revision: str, passages: Sequence[Passage], vectors: "Vectors"
+    ) -> None:
+        spans = b"".join(_SPAN.pack(*passage.span) for passage in passages)
+        with self._transaction("IMMEDIATE") as db:
+            number = _matter_number(db, matter) or _create_matter(db, matter)
+            _delete_rows(db, number, _rows(db, number, [revision]))
+            [(row,)] = db.execute(
+                "INSERT INTO revisions (matter, revision, spans, vectors) VALUES (?, ?, ?, ?)"
+                " RETURNING id",
+                (number, revision, spans, vectors.astype("<f4").tobytes()),
+            )
+            db.executemany(
+                f"INSERT INTO text_{number} (rowid, text, start, stop) VALUES (?, ?, ?, ?)",
+                (
+                    ((row << _POSITION_BITS) + position, passage.text, *passage.span)
+                    for position, passage in enumerate(passages)
+                ),
+            )
+
+    def nearest(
+        self, matter: MatterId, revisions: Collection[str], vector: "Vectors", limit: int
+    ) -> list[Hit]:
+        import numpy as np
+
+        with self._transaction() as db:
+            rows = _rows(db, _matter_number(db, matter), revisions)
+            stored = [self._stored(db, row, len(vector)) for row in rows]
+        if not stored:
+            return []
+        scores = np.concatenate([each.vectors @ vector for each in stored])
+        best = np.arange(len(scores))
+        if limit < len(scores):
+            best = np.flatnonzero(scores >= np.partition(scores, -limit)[-limit])
+        best = best[np.argsort(-scores[best], kind="stable")][:limit]
+        starts = np.cumsum([0, *(len(each.vectors) for each in stored)])
+        owners = np.searchsorted(starts, best, side="right") - 1
+        names = list(rows.values())
+        return [
+            Hit(names[owner], Span(*_SPAN.unpack_from(stored[owner].spans, offset)), score)
+            for owner, offset, score in zip(
+                owners.tolist(),
+                ((best - starts[owners]) * _SPAN.size).tolist(),
+                scores[best].tolist(),
+                strict=True,
+            )
+        ]
+
+    def matching(
+        self, matter: MatterId, revisions: Collection[str], words: Sequence[str], limit: int
+    ) -> list[Hit]:
+        with self._transaction() as db:
+            number = _matter_number(db, matter)
+            rows = _rows(db, number, revisions)
+            if not rows or not words:
+                return []
+            found = db.execute(
+                f"SELECT rowid >> {_POSITION_BITS}, start, stop, -rank FROM text_{number}(?)"
+                " WHERE rowid BETWEEN ? AND ?"
+                f" AND rowid >> {_POSITION_BITS} IN (SELECT value FROM json_each(?))"
+                " ORDER BY +rank, start LIMIT ?",
+                (
+                    " OR ".join(map(_quoted, dict.fromkeys(words))),
+                    min(rows) << _POSITION_BITS,
+                    (max(rows) + 1) << _POSITION_BITS,
+                    json.dumps(list(rows)),
+                    limit,
+                ),
+            )
+            return [Hit(rows[row], Span(start, stop), score) for row, start, stop, score in found]
+
+    def delete(self, matter: MatterId, revisions: Collection[str]) -> None:
+        with self._transaction("IMMEDIATE") as db:
+            number = _matter_number(db, matter)
+            rows = _rows(db, number, revisions)
+            if number is None or not rows:
+                return
+            _delete_rows(db, number, rows)
+            # FTS5 keeps the words of deleted rows until its segments are merged.
+            db.execute(f"INSERT INTO text_{number} (text_{number}) VALUES ('optimize')")
+        self._forget()
+
+    def purge(self, matter: MatterId) -> None:
+        with self._transaction("IMMEDIATE") as db:
+            number = _matter_number(db, matter)
+            if number is None:
+                return
+            db.execute(f"DROP TABLE text_{number}")
+            db.execute("DELETE FROM revisions WHERE matter = ?", (number,))
+            db.execute("DELETE FROM matters WHERE id = ?", (number,))
+        self._forget()
+
+    def _forget(self) -> None:
+        """Deleted text must not linger in the write-ahead log, nor its vectors in memory."""
+        with self._lock:
+            self._connect().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            self._cache.clear()
+            self._cached_bytes = 0
+
+    def _stored(self, db: sqlite3.Connection, row: int, width: int) -> _Stored:
+        if row in self._cache:
+            self._cache.move_to_end(row)
+            return self._cache[row]
+        import numpy as np
+
+        [(spans, data)] = db.execute("SELECT spans, vectors FROM revisions WHERE id = ?", (row,))
+        vectors = np.frombuffer(data, "<f4").reshape(len(spans) // _SPAN.size, width)
+        stored = self._cache[row] = _Stored(spans, vectors)
+        self._cached_bytes += vectors.nbytes
+        while self._cached_bytes > _CACHE_BYTES:
+            self._cached_bytes -= self._cache.popitem(last=False)[1].vectors.nbytes
+        return stored
+
+    @contextmanager
+    def _transaction(self, mode: str = "DEFERRED") -> Iterator[sqlite3.Connection]:
+        with self._lock, self._connect() as db:
+            db.execute(f"BEGIN {mode}")
+            yield db
+
+    def _connect(self) -> sqlite3.Connection:
+        if self._connection is None:
+            self._path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            self._path.touch(mode=0o600)
+            db = sqlite3.connect(
+                self._path, timeout=120, isolation_level=None, check_same_thread=False
+            )
+            db.executescript(f"PRAGMA secure_delete = ON; {_SCHEMA} PRAGMA journal_mode = WAL;")
+            self._connection = db
+        return self._connection
+
+
+def _matter_number(db: sqlite3.Connection, matter: MatterId) -> int | None:
+    found = db.execute("SELECT id FROM matters WHERE name = ?", (str(matter),)).fetchone()
+    return int(found[0]) if found else None
+
+
+def _create_matter(db: sqlite3.Connection, matter: MatterId) -> int:
+    [(number,)] = db.execute("INSERT INTO matters (name) VALUES (?) RETURNING id", (str(matter),))
+    db.execute(
+        f"CREATE VIRTUAL TABLE text_{number} USING"
+        " fts5(text, start UNINDEXED, stop UNINDEXED, tokenize = 'porter unicode61')"
+    )
+    return int(number)
+
+
+def _rows(db: sqlite3.Connection, matter: int | None, revisions: Collection[str]) -> dict[int, str]:
+    """The indexed revisions by row, in an order that does not depend on when each was added."""
+    return dict(
+        db.execute(
+            "SELECT id, revision FROM revisions"
+            " WHERE matter = ? AND revision IN (SELECT value FROM json_each(?)) ORDER BY revision",
+            (matter, json.dumps(list(revisions))),
+        )
+    )
+
+
+def _delete_rows(db: sqlite3.Connection, matter: int, rows: Collection[int]) -> None:
+    for row in rows:
+        db.execute("DELETE FROM revisions WHERE id = ?", (row,))
+        db.execute(
+            f"DELETE FROM text_{matter} WHERE rowid >= ? AND rowid < ?",
+            (row << _POSITION_BITS, (row + 1) << _POSITION_BITS),
+        )
+
+
+def _quoted(word: str) -> str:
+    return '"' + word.replace('"', '""').replace("\0", " ") + '"'

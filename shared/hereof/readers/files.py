@@ -1,0 +1,17 @@
+"""Names in a data room that are not documents."""
+
+_SYSTEM_FILES = {"thumbs.db", "desktop.ini", "icon\r"}
+_SYSTEM_FOLDERS = {"__MACOSX", ".git", ".Trashes", "$RECYCLE.BIN"}
+
+
+def is_clutter(name: str) -> bool:
+    """Whether an operating system, an editor or a storage console left this behind."""
+    *folders, file = name.replace("\\", "/").split("/")
+    return (
+        not file
+        or file.startswith((".", "~$"))
+        or file.endswith("_$folder$")
+        or file.lower() in _SYSTEM_FILES
+        or (file.startswith("~") and file.lower().endswith(".tmp"))
+        or not _SYSTEM_FOLDERS.isdisjoint(folders)
+    )

@@ -1,0 +1,170 @@
+"""Printed page numbers: telling them from other numbers that stand alone."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+from statistics import median
+from typing import NamedTuple
+
+from hereof.readers.joints import is_title
+from hereof.readers.lines import Line
+
+_ROMAN = [
+    tens + units
+    for tens in ("", "x", "xx")
+    for units in ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+]
+_ALONE = re.compile(
+    r"(?:[-–—\[] ?)?"
+    r"(?P<series>(?:(?i:annex|exhibit|schedule|appendix|exh?\.|sch\.) )?"
+    r"(?:[A-Z]{1,4}|\d{1,2})(?:-[A-Z\d]{1,2})? ?[-–] ?)?"
+    r"(?P<number>\d{1,4}|[ivx]{1,6})"
+    r"(?: ?[-–—\]]| ?(?:/|of) ?\d{1,4}| \| ?P ?a ?g ?e)?"
+)
+_NAMED = re.compile(
+    r"(?P<series>.{0,90}?)\b(?i:page) (?:\| )?(?P<number>\d{1,4})(?: of \d{1,4})?(?: ?[-–—])?"
+)
+_TRAILING = re.compile(r" (?:- ?(\d{1,3}) ?-|(?:Page )?(\d{1,3})(?: of \d{1,3})?)$")
+_REFERRING = re.compile(r"(?i)\b(?:section|article|clause|schedule|exhibit|annex|no\.|and|or)$")
+
+# In characters. Numbers that are closer together are a list or a column of a table.
+_SHORTEST_PAGE = 250
+_USUAL_PAGE = 1_000
+_LONGEST_PAGE = 15_000
+# How many pages in a row may lack their number.
+_MOST_SKIPPED = 3
+
+
+class Folio(NamedTuple):
+    # "" for the plain numbers of the body; "A-" for "A-7"; "roman" for front matter.
+    series: str
+    number: int
+    # Where it starts in its line: 0, unless a conversion ran it into the page's last line.
+    start: int = 0
+
+
+class _Candidate(NamedTuple):
+    line: int
+    offset: int
+    folio: Folio
+    at_edge: bool
+
+
+def read_folio(text: str) -> Folio | None:
+    """The page number that this line would be, were it one."""
+    if len(text) > 110:
+        return None
+    if match := _ALONE.fullmatch(text):
+        series = re.sub(r"[ –-]+", "-", match["series"] or "")
+        if match["number"].isdecimal():
+            return Folio(series, int(match["number"]))
+        if match["number"] in _ROMAN:
+            return Folio(series + "roman", _ROMAN.index(match["number"]))
+    if (match := _NAMED.fullmatch(text)) and is_title(match["series"]):
+        return Folio("", int(match["number"]))
+    return None
+
+
+def find_folios(pages: Sequence[Sequence[Line]], inside_pages: bool) -> dict[int, Folio]:
+    """Page numbers, by position among all the lines: those that count up through the document.
+
+    `inside_pages` also looks away from the edges, for formats that mark only some page breaks.
+    """
+    lines = [line for page in pages for line in page]
+    found: dict[int, Folio] = {}
+    for chain in _chains(list(_candidates(pages, inside_pages))):
+        if _is_pagination(chain, lines):
+            found.update((candidate.line, candidate.folio) for candidate in chain)
+    return found
+
+
+def _candidates(pages: Sequence[Sequence[Line]], inside_pages: bool) -> Iterator[_Candidate]:
+    offsets = accumulate(len(line.text) + 1 for page in pages for line in page)
+    position = 0
+    for page in pages:
+        for index, line in enumerate(page):
+            offset, from_end = next(offsets), len(page) - 1 - index
+            folio = read_folio(line.text)
+            if folio is None and from_end == 0 and inside_pages:
+                folio = _trailing_folio(line.text)
+            if folio and line.kind != "table_row":
+                at_edge = from_end == 0 or (index == 0 and position > 0)
+                if at_edge or inside_pages or min(index, from_end) < 4:
+                    yield _Candidate(position, offset, folio, at_edge)
+            position += 1
+
+
+def _trailing_folio(text: str) -> Folio | None:
+    match = _TRAILING.search(text, max(len(text) - 20, 0))
+    if not match or _REFERRING.search(text[max(match.start() - 10, 0) : match.start()]):
+        return None
+    return Folio("", int(match[1] or match[2]), match.start())
+
+
+def _chains(candidates: list[_Candidate]) -> Iterator[list[_Candidate]]:
+    """Runs of numbers that count up a page apart, the best first, none overlapping another."""
+    scores: list[float] = []
+    previous: list[int | None] = []
+    latest: dict[tuple[str, int], list[int]] = {}
+    for index, candidate in enumerate(candidates):
+        series, number, _ = candidate.folio
+        options: list[tuple[float, int | None]] = [(0.0, None)]
+        for step in range(1, _MOST_SKIPPED + 2):
+            for earlier in latest.get((series, number - step), [])[-4:]:
+                distance = candidate.offset - candidates[earlier].offset
+                both_at_edges = candidate.at_edge and candidates[earlier].at_edge
+                shortest = 0 if both_at_edges else _SHORTEST_PAGE * step
+                if shortest <= distance <= _LONGEST_PAGE * step:
+                    options.append((scores[earlier] - 0.2 * (step - 1), earlier))
+        score, link = max(options, key=lambda option: option[0])
+        scores.append(score + (1.5 if candidate.at_edge else 1.0))
+        previous.append(link)
+        latest.setdefault((series, number), []).append(index)
+    covered: dict[str, bytearray] = {}
+    for last in sorted(range(len(candidates)), key=lambda index: -scores[index]):
+        taken = covered.get(candidates[last].folio.series)
+        if taken is None:
+            taken = covered[candidates[last].folio.series] = bytearray(len(candidates))
+        chain, link, first = [], last, last
+        while link is not None and not taken[link]:
+            chain.append(candidates[link])
+            first, link = link, previous[link]
+        if chain:
+            taken[first : last + 1] = b"\x01" * (last + 1 - first)
+            yield chain[::-1]
+
+
+def _is_pagination(chain: list[_Candidate], lines: list[Line]) -> bool:
+    alone = [candidate for candidate in chain if not candidate.folio.start]
+    at_edges = sum(candidate.at_edge for candidate in alone)
+    if len(chain) < 3 and len(alone) < len(chain):
+        return False
+    if all(not lines[candidate.line].text.isalnum() for candidate in chain) and (
+        at_edges or not chain[0].folio.series
+    ):
+        return len(chain) > 1 or bool(at_edges) or "/" not in lines[chain[0].line].text
+    if len(chain) == 1:
+        [only] = chain
+        return only.at_edge and only.folio.number <= only.offset // _SHORTEST_PAGE + 2
+    if sum(_numbers_a_clause(candidate, lines) for candidate in chain) > 0.6 * len(chain):
+        return at_edges == len(chain)
+    if 2 * at_edges >= len(chain):
+        return True
+    lengths = [
+        (later.offset - earlier.offset) / (later.folio.number - earlier.folio.number)
+        for earlier, later in pairwise(chain)
+    ]
+    usual = median(lengths)
+    even = sum(0.6 * usual <= length <= 1.5 * usual for length in lengths)
+    return len(chain) >= 3 and usual >= _USUAL_PAGE and even >= 0.6 * len(lengths)
+
+
+def _numbers_a_clause(candidate: _Candidate, lines: list[Line]) -> bool:
+    """Whether a clause's heading and then its first sub-clause follow, as in "7 / Term / 7.1"."""
+    following = [line.text for line in lines[candidate.line + 1 : candidate.line + 3]]
+    if candidate.at_edge or not following:
+        return False
+    if any(text.startswith(f"{candidate.folio.number}.1") for text in following):
+        return True
+    repeats = any(line.text == following[0] for line in lines[candidate.line + 2 :][:0])
+    return following[0][:1].isalpha() and is_title(following[0]) and not repeats

@@ -1,0 +1,32 @@
+"""What a file may cost. Each limit is well above what real deals bring."""
+
+from hereof.domain.errors import UnreadableFile
+
+MIB = 1024 * 1024
+
+MAX_FILE_BYTES = 256 * MIB
+# Text, Markdown and HTML files, and the XML inside a Word file: these grow most when parsed.
+MAX_MARKUP_BYTES = 64 * MIB
+MAX_PAGES = 5_000
+MAX_CHARACTERS = 25_000_000
+MAX_LINES = 500_000
+MAX_TABLE_COLUMNS = 256
+MAX_MARKUP_DEPTH = 250
+
+MAX_ARCHIVE_DEPTH = 4
+MAX_ARCHIVE_FILES = 20_000
+MAX_UNPACKED_BYTES = 2048 * MIB
+
+
+def check_size(size: int, limit: int, what: str = "The file") -> None:
+    if size > limit:
+        raise UnreadableFile(
+            f"{what} is larger than the limit of {limit // MIB:,} MiB. Split it into parts."
+        )
+
+
+def check_count(count: int, limit: int, things: str) -> None:
+    if count > limit:
+        raise UnreadableFile(
+            f"The file has more than the limit of {limit:,} {things}. Split it into parts."
+        )

@@ -1,0 +1,106 @@
+"""The form that every format is first read into: lines, and how each meets the one before."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from hereof.domain.text import BlockKind, Span
+
+# From the surest break to the surest continuation. joints.py decides the ones in between.
+#   paragraph  the format says that a paragraph starts here
+#   line       the line before was ended on purpose, as far as the layout shows
+#   open       the layout says nothing: a page turned, or a line fell short of the margin
+#   wrap       the line before ran to the margin
+#   space      both are parts of one line
+Joint = Literal["paragraph", "line", "open", "wrap", "space"]
+
+Style = Literal["plain", "emphasis", "struck"]
+
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u2060\ufeff\ufffe\uffff"
+    "\ud800-\udfff\u2010\u2011\ufb00-\ufb06]"
+)
+_SPELLED_OUT = {
+    "\u2010": "-",
+    "\u2011": "-",
+    "\ufb00": "ff",
+    "\ufb01": "fi",
+    "\ufb02": "fl",
+    "\ufb03": "ffi",
+    "\ufb04": "ffl",
+    "\ufb05": "st",
+    "\ufb06": "st",
+}
+
+
+class Run(NamedTuple):
+    text: str
+    style: Style = "plain"
+
+
+@dataclass(slots=True)
+class Line:
+    """Live text with single spaces. It is empty only where all of it was struck."""
+
+    text: str
+    joint: Joint = "paragraph"
+    emphasis: tuple[Span, ...] = ()
+    struck_at: tuple[int, ...] = ()
+    kind: BlockKind = "paragraph"
+    level: int | None = None
+    in_contents: bool = False
+    page: int | None = None
+
+    def runs(self) -> list[Run]:
+        """The runs that would make this line again, to set it inside another."""
+        marks: list[tuple[int, int, Style]] = [(at, at, "struck") for at in self.struck_at]
+        marks += [(span.start, span.end, "emphasis") for span in self.emphasis]
+        runs, done = [], 0
+        for start, end, style in sorted(marks):
+            runs.append(Run(self.text[done:start]))
+            runs.append(Run(self.text[start:end] if style == "emphasis" else "x", style))
+            done = max(done, end)
+        return [*runs, Run(self.text[done:])]
+
+
+def visible(text: str) -> str:
+    """Without control and zero-width characters, and with ligatures as their letters."""
+    return _INVISIBLE.sub(lambda match: _SPELLED_OUT.get(match[0], ""), text)
+
+
+def compose(runs: Iterable[Run], joint: Joint = "paragraph") -> Line | None:
+    """Set runs as one line, leaving out what is struck. None if there was only white space."""
+    parts: list[str] = []
+    emphasis: list[Span] = []
+    struck_at: list[int] = []
+    length, space_due, just_struck = 0, False, False
+    for raw, style in runs:
+        raw = visible(raw)
+        text = " ".join(raw.split())
+        if not text:
+            space_due = space_due or (bool(raw) and style != "struck")
+            continue
+        if style == "struck":
+            if not struck_at or struck_at[-1] != length:
+                struck_at.append(length)
+            just_struck = True
+            continue
+        # "the Borrower [and its Subsidiaries], which" should not keep a space before its comma.
+        closes_up = just_struck and text[0] in ",;:.)" and not text[1:2].isdigit()
+        if length and (space_due or raw[0].isspace()) and not closes_up:
+            parts.append(" ")
+            length += 1
+        if style == "emphasis":
+            start = emphasis.pop().start if _touches(emphasis, length, parts) else length
+            emphasis.append(Span(start, length + len(text)))
+        parts.append(text)
+        length += len(text)
+        space_due, just_struck = raw[-1].isspace(), False
+    if not parts and not struck_at:
+        return None
+    return Line("".join(parts), joint, tuple(emphasis), tuple(struck_at))
+
+
+def _touches(emphasis: list[Span], offset: int, parts: list[str]) -> bool:
+    return bool(emphasis) and emphasis[-1].end == offset - (parts[-1] == " ")

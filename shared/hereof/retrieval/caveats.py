@@ -1,0 +1,46 @@
+"""What a reader must know about the paper behind a result."""
+
+from collections.abc import Iterable, Sequence
+
+from hereof.catalog.pinned import PinnedMatter
+
+_NAMED = 4
+
+
+def caveats(matter: PinnedMatter, documents: Iterable[str]) -> list[str]:
+    """Missing, unread or out-of-date text in the documents' families, or in no family yet."""
+    documents = list(dict.fromkeys(documents))
+    notes = []
+    for name in documents:
+        wording = matter.wording(name)
+        if gaps := [gap.description.rstrip(".") for gap in wording.gaps]:
+            notes.append(f"Missing text could affect {name}: {listed(gaps)}.")
+        if wording.loose_edits:
+            sources = [f"{e.amendment} {e.instruction.label}".strip() for e in wording.loose_edits]
+            notes.append(
+                f"Changes to {name} that could not be tied to a provision are not reflected in its"
+                f" wording: {listed(sources)}."
+            )
+        if matter.revision(name).document.has_open_changes:
+            notes.append(f"{name} has tracked changes, and is read as if they were accepted.")
+    relatives = {member: None for name in documents for member in matter.family_entry(name).members}
+    entries = [matter.entry(name) for name in relatives]
+    if partial := [
+        f"{entry.name} ({listed([f'page {page}' for page in entry.unread_pages], ', ')})"
+        for entry in entries
+        if entry.unread_pages
+    ]:
+        notes.append(f"Some pages could not be read: {listed(partial)}.")
+    if stale := [entry.name for entry in entries if entry.stale]:
+        notes.append(
+            f"A newer upload is not indexed, so this is the previous text: {listed(stale)}."
+        )
+    if unread := [f"{file.name} ({file.status})" for file in matter.snapshot.unread_files]:
+        notes.append(f"Not indexed, so not searched: {listed(unread)}.")
+    return notes
+
+
+def listed(items: Sequence[str], separator: str = "; ") -> str:
+    distinct = list(dict.fromkeys(items))
+    more = f" and {len(distinct) - _NAMED} more" if len(distinct) > _NAMED else ""
+    return separator.join(distinct[:_NAMED]) + more

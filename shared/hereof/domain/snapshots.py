@@ -20,6 +20,14 @@ class Entry:
     duplicates: tuple[str, ...] = ()
     # A newer upload is not ready or has failed, so this is the previous text.
     stale: bool = False
+    # Distinctive words of the text that say whom it is about, for routing.
+    names: tuple[str, ...] = ()
+    has_open_changes: bool = False
+    has_summaries: bool = False
+    # The name of the model whose vectors the index holds for it.
+    embedder: str = ""
+    # SHA-256 of the file's bytes.
+    digest: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,3 +59,9 @@ class Snapshot:
     @property
     def tokens(self) -> int:
         return sum(entry.tokens for entry in self.entries)
+
+    @property
+    def stored_ids(self) -> set[str]:
+        """Its own id, and those of the families and revisions that it needs."""
+        families = (family.id for family in self.families)
+        return {self.id, *families, *(entry.revision for entry in self.entries)}

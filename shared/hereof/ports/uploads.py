@@ -13,6 +13,12 @@ class Upload(NamedTuple):
 
 
 class Uploads(Protocol):
+    def matters(self, tenant: str | None) -> list[MatterId]:
+        """Those that have an upload: of one tenant or, for the sweep, of all."""
+
+    def find(self, matter: MatterId, name: str) -> Upload | None:
+        """What `get` would return, without the bytes."""
+
     def put(self, matter: MatterId, name: str, data: bytes) -> Upload: ...
 
     def get(self, matter: MatterId, name: str) -> tuple[Upload, bytes] | None: ...

@@ -1,0 +1,76 @@
+"""The SQLite file that holds a laptop's uploads, blobs and records."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from hereof.domain.errors import HereofError
+from hereof.domain.matters import MatterId
+
+_SETUP = """
+PRAGMA secure_delete = ON;
+CREATE TABLE IF NOT EXISTS uploads (
+    tenant TEXT, matter TEXT, name TEXT, tag TEXT NOT NULL, size INTEGER NOT NULL,
+    data BLOB NOT NULL, PRIMARY KEY (tenant, matter, name)
+);
+CREATE TABLE IF NOT EXISTS blobs (
+    tenant TEXT, matter TEXT, key TEXT, data BLOB NOT NULL, PRIMARY KEY (tenant, matter, key)
+);
+CREATE TABLE IF NOT EXISTS records (
+    tenant TEXT, matter TEXT, key TEXT, version INTEGER NOT NULL, body BLOB NOT NULL,
+    PRIMARY KEY (tenant, matter, key)
+);
+"""
+_WAIT_SECONDS = 120
+
+IN_MATTER = "tenant = ? AND matter = ?"
+
+
+class SqliteDatabase:
+    """One connection, opened on first use and shared between threads.
+
+    It keeps SQLite's rollback journal. A write-ahead log would go on holding deleted text.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._lock = threading.Lock()
+        self._connection: sqlite3.Connection | None = None
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with self._lock:
+                yield self._connect()
+        except (sqlite3.DatabaseError, OSError) as error:
+            raise HereofError(f"The database {self._path} cannot be used: {error}.") from error
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        with self.reading() as db, db:
+            db.execute("BEGIN IMMEDIATE")
+            yield db
+
+    def matters(self, table: str, tenant: str | None) -> list[MatterId]:
+        with self.reading() as db:
+            rows = db.execute(
+                f"SELECT DISTINCT tenant, matter FROM {table}"
+                " WHERE tenant = coalesce(?, tenant) ORDER BY tenant, matter",
+                (tenant,),
+            )
+            return [MatterId(*row) for row in rows]
+
+    def _connect(self) -> sqlite3.Connection:
+        if self._connection is None:
+            self._path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            # Closing any handle on the file would drop the locks of this process's connections.
+            if not self._path.exists():
+                self._path.touch(mode=0o600)
+            db = sqlite3.connect(
+                self._path, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False
+            )
+            db.executescript(_SETUP)
+            self._connection = db
+        return self._connection

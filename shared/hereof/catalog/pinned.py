@@ -1,0 +1,182 @@
+"""One snapshot of a matter, loaded piece by piece as it is needed."""
+
+import datetime
+from collections.abc import Callable
+from typing import TypeVar
+
+from hereof.catalog.cache import CACHE
+from hereof.catalog.codec import decode
+from hereof.catalog.revisions import load_revision
+from hereof.catalog.snapshots import FAMILIES, SNAPSHOTS, load_snapshot, read_head
+from hereof.domain.errors import HereofError, InvalidInput, NotFound
+from hereof.domain.matters import MatterId
+from hereof.domain.revisions import Revision
+from hereof.domain.snapshots import Entry, FamilyEntry, Snapshot
+from hereof.domain.wording import Wording
+from hereof.linking.family import Family
+from hereof.linking.reading import read_as_of
+from hereof.ports.store import Store
+
+T = TypeVar("T")
+
+# Cache weights, in characters of text.
+_ENTRY_WEIGHT = 300
+_COMPRESSION = 4
+
+
+class _Directory:
+    """A snapshot with its look-up tables."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.entries = {
+            name: entry for entry in snapshot.entries for name in (entry.name, *entry.duplicates)
+        }
+        self.families = {name: family for family in snapshot.families for name in family.members}
+        self.names = {entry.revision: (entry.name,) for entry in snapshot.entries}
+        self.embedders = {entry.embedder for entry in snapshot.entries}
+
+
+class PinnedMatter:
+    def __init__(
+        self, store: Store, matter: MatterId, directory: _Directory, as_of: datetime.date
+    ) -> None:
+        self.id = matter
+        self.snapshot = directory.snapshot
+        self.as_of = as_of
+        self._store = store
+        self._directory = directory
+
+    def at(self, as_of: datetime.date | None) -> "PinnedMatter":
+        """The same snapshot, read on another date."""
+        return PinnedMatter(self._store, self.id, self._directory, as_of or datetime.date.today())
+
+    def entry(self, name: str) -> Entry:
+        """A duplicate's name leads to the entry that stands for it."""
+        if name not in self._directory.entries:
+            raise NotFound(f"The matter {self.id.name} has no document named {name}.")
+        return self._directory.entries[name]
+
+    def names_of(self, revision_id: str) -> tuple[str, ...]:
+        """The entries that have this revision: one, or none if it is not in the snapshot."""
+        return self._directory.names.get(revision_id, ())
+
+    def family_entry(self, name: str) -> FamilyEntry:
+        return self._directory.families[self.entry(name).name]
+
+    def require_embedder(self, name: str) -> None:
+        """Vectors of two models cannot be compared, even when they are of one width."""
+        if others := self._directory.embedders - {name}:
+            raise InvalidInput(
+                f"The matter {self.id.name} was indexed with the embedder {min(others)}, and the"
+                f" configured one is {name}. Configure {min(others)}, or run `hereof reindex`."
+            )
+
+    def revision(self, name: str) -> Revision:
+        revision_id = self.entry(name).revision
+
+        def load() -> tuple[Revision, int]:
+            revision = load_revision(self._store, self.id, revision_id)
+            if revision is None:
+                raise superseded(self.id)
+            return revision, len(revision.document.text)
+
+        return CACHE.get(self.id, revision_id, "revision", load)
+
+    def family(self, name: str) -> Family:
+        family_id = self.family_entry(name).id
+
+        def load() -> tuple[Family, int]:
+            blob = self._store.get_blob(self.id, FAMILIES + family_id)
+            if blob is None:
+                raise superseded(self.id)
+            return decode(blob, Family), len(blob) * _COMPRESSION
+
+        return CACHE.get(self.id, family_id, "family", load)
+
+    def wording(self, name: str) -> Wording:
+        """The same object for as long as it stays in the cache."""
+        name = self.entry(name).name
+
+        def load() -> tuple[Wording, int]:
+            wording = read_as_of(self.family(name), name, self.revision, self.as_of)
+            return wording, sum(len(node.text) for node in wording.nodes.values())
+
+        return CACHE.get(self.id, self.family_entry(name).id, (name, self.as_of), load)
+
+
+def pin(
+    store: Store,
+    matter: MatterId,
+    snapshot_id: str | None = None,
+    as_of: datetime.date | None = None,
+) -> PinnedMatter:
+    """Pinning does not keep a snapshot from being deleted: see `read_whole`, and `holds.hold`."""
+    wanted = snapshot_id or _current(store, matter)
+    while True:
+        try:
+            directory = _directory(store, matter, wanted, is_current=snapshot_id is None)
+        except NotFound:
+            if snapshot_id is not None or wanted == (current := _current(store, matter)):
+                raise
+            wanted = current
+        else:
+            return PinnedMatter(store, matter, directory, as_of or datetime.date.today())
+
+
+def read_whole(
+    store: Store,
+    matter: MatterId,
+    read: Callable[[PinnedMatter], T],
+    as_of: datetime.date | None = None,
+) -> T:
+    """Run a short, repeatable read on the current snapshot, and again if it was deleted meanwhile.
+
+    A deleted revision would silently drop out of the search index. A clean-up deletes a snapshot
+    before its revisions, so a snapshot that outlasts the read was whole throughout it.
+    """
+    while True:
+        pinned = pin(store, matter, as_of=as_of)
+        try:
+            result = read(pinned)
+        except HereofError:
+            if _is_stored(store, pinned):
+                raise
+        else:
+            if store.grace_seconds > 0 or _is_stored(store, pinned):
+                return result
+
+
+def superseded(matter: MatterId) -> NotFound:
+    return NotFound(
+        f"This version of the matter {matter.name} is no longer stored, because its documents have"
+        " changed since. Ask again; if that fails too, run `hereof reindex`."
+    )
+
+
+def _is_stored(store: Store, pinned: PinnedMatter) -> bool:
+    snapshot_id = pinned.snapshot.id
+    return _current(store, pinned.id) == snapshot_id or bool(
+        store.list_blobs(pinned.id, SNAPSHOTS + snapshot_id)
+    )
+
+
+def _current(store: Store, matter: MatterId) -> str:
+    head, _ = read_head(store, matter)
+    if head is None:
+        CACHE.forget(matter)
+        raise NotFound(f"The matter {matter.name} has no documents yet. Add some first.")
+    return head.snapshot
+
+
+def _directory(store: Store, matter: MatterId, snapshot_id: str, is_current: bool) -> _Directory:
+    def load() -> tuple[_Directory, int]:
+        snapshot = load_snapshot(store, matter, snapshot_id)
+        if snapshot is None:
+            raise superseded(matter)
+        if is_current:
+            # Another process may have replaced or removed what this one still has in memory.
+            CACHE.forget(matter, keep=snapshot.stored_ids)
+        return _Directory(snapshot), _ENTRY_WEIGHT * (len(snapshot.entries) + 1)
+
+    return CACHE.get(matter, snapshot_id, "snapshot", load)

@@ -1,0 +1,90 @@
+"""One document's bytes become a stored revision, unless that content already has one."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from hereof.catalog.codec import encode
+from hereof.catalog.records import fresh_id, read, retrying, update
+from hereof.catalog.revisions import save_revision
+from hereof.domain.errors import ModelBusy, ModelError
+from hereof.domain.matters import MatterId
+from hereof.domain.revisions import Revision
+from hereof.domain.snapshots import Entry
+from hereof.domain.text import estimate_tokens
+from hereof.ingest.failures import reason_for
+from hereof.ingest.ledger import MARKERS, Marker, Member
+from hereof.ingest.summaries import summarise
+from hereof.linking.revise import parse_revision
+from hereof.ports.services import Services
+from hereof.ports.store import Store
+from hereof.readers.read import read_document
+from hereof.retrieval.names import document_names
+
+
+def parse_content(
+    services: Services,
+    matter: MatterId,
+    member: Member,
+    data: bytes,
+    summaries: bool,
+    on_parsed: Callable[[str], None],
+) -> str | None:
+    """Return why the document cannot be read, or None once its revision is stored."""
+    store = services.store
+    marker = _claim(store, matter, member.content)
+    if marker is None:
+        try:
+            document = read_document(member.name, data, services.ocr)
+            revision = parse_revision(member.content, document)
+            entry = _entry(revision, member, summaries and services.model is not None)
+        except Exception as error:
+            return reason_for(error)
+        if summaries and services.model is not None:
+            try:
+                revision = summarise(services.model, services.model_name, revision)
+            except ModelBusy:
+                raise
+            except ModelError as error:
+                return f"Its summaries could not be written. {error}"
+        marker = retrying(lambda: _store(store, matter, member.content, revision, entry))
+    if marker.stage == "parsed":
+        on_parsed(member.content)
+    return None
+
+
+def _claim(store: Store, matter: MatterId, content: str) -> Marker | None:
+    """Reuse a stored revision. The write defeats a clean-up that has already judged it unused."""
+
+    def touch(marker: Marker | None) -> Marker | None:
+        return replace(marker, failure=None) if marker and marker.stage != "writing" else None
+
+    return update(store, matter, MARKERS + content, Marker, touch)
+
+
+def _store(store: Store, matter: MatterId, content: str, parsed: Revision, entry: Entry) -> Marker:
+    """Another worker may be writing the same content, or have died at it. The last id wins."""
+    key = MARKERS + content
+    marker, version = read(store, matter, key, Marker)
+    if marker is None or marker.stage == "writing":
+        entry = replace(entry, revision=fresh_id(content))
+        version = store.swap_record(matter, key, encode(Marker(entry, "writing")), version)
+        save_revision(store, matter, replace(parsed, id=entry.revision))
+        marker = Marker(entry, "parsed")
+    store.swap_record(matter, key, encode(marker), version)
+    return marker
+
+
+def _entry(revision: Revision, member: Member, summaries: bool) -> Entry:
+    document = revision.document
+    return Entry(
+        name="",
+        revision="",
+        profile=revision.profile,
+        lineage=revision.lineage,
+        tokens=estimate_tokens(document.text),
+        unread_pages=document.unread_pages,
+        names=document_names(revision),
+        has_open_changes=document.has_open_changes,
+        has_summaries=summaries,
+        digest=member.digest,
+    )

@@ -1,0 +1,100 @@
+"""The publish protocol. The order of its steps is what makes late and repeated events harmless."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from hereof.catalog.codec import encode
+from hereof.catalog.pinned import superseded
+from hereof.catalog.records import content_of, digest, fresh_id, retrying
+from hereof.catalog.revisions import load_revision
+from hereof.catalog.snapshots import (
+    FAMILIES,
+    Head,
+    load_snapshot,
+    read_head,
+    save_snapshot,
+    swap_head,
+)
+from hereof.domain.errors import Conflict, NotFound
+from hereof.domain.matters import MatterId
+from hereof.domain.snapshots import Entry, FamilyEntry, FileStatus, Snapshot
+from hereof.ingest.failures import reason_for
+from hereof.ingest.registry import registration
+from hereof.ingest.selection import select
+from hereof.ingest.survey import survey
+from hereof.linking.families import group
+from hereof.linking.family import LINKER_VERSION, link_family
+from hereof.ports.services import Services
+from hereof.ports.store import Store
+
+UNLINKED = "It could not be read together with the documents that it belongs to."
+
+
+def publish(services: Services, matter: MatterId) -> Snapshot | None:
+    """Make the head agree with the uploads. Return its snapshot, or None if there is no matter."""
+    return retrying(lambda: _attempt(services, matter))
+
+
+def _attempt(services: Services, matter: MatterId) -> Snapshot | None:
+    store = services.store
+    # The head comes first: whoever swaps it has then seen all that the last writer saw.
+    head, version = read_head(store, matter)
+    registered = registration(store, matter)
+    if registered is None:
+        return None
+    standings = survey(services, matter)
+    previous = load_snapshot(store, matter, head.snapshot) if head else None
+    entries, unread = select(standings, previous)
+    linked = {content_of(each.id): each for each in previous.families} if previous else {}
+    by_name = {entry.name: entry for entry in entries}
+    families = []
+    for names in group(entries):
+        members = [by_name[name] for name in names]
+        content = digest(LINKER_VERSION, [(entry.name, entry.revision) for entry in members])
+        try:
+            family = linked.get(content) or _link(store, matter, content, members)
+        except NotFound as error:
+            if read_head(store, matter)[1] != version:
+                raise Conflict("Another writer keeps changing the matter. Try again.") from error
+            family = "Part of its stored data is missing. Run `hereof reindex`."
+        if isinstance(family, FamilyEntry):
+            families.append(family)
+            continue
+        # Publishing an agreement without its amendments would pass off old terms as current.
+        for entry in members:
+            del by_name[entry.name]
+            unread += [
+                FileStatus(name, "failed", f"{UNLINKED} {family}")
+                for name in (entry.name, *entry.duplicates)
+            ]
+    snapshot = Snapshot(
+        id=previous.id if previous else "",
+        entries=tuple(by_name.values()),
+        families=tuple(families),
+        unread_files=tuple(sorted(unread, key=lambda status: status.name)),
+    )
+    if snapshot != previous:
+        snapshot = replace(snapshot, id=fresh_id(digest([(e.name, e.digest) for e in entries])))
+        save_snapshot(store, matter, snapshot)
+    # Swapped even when nothing changed, to defeat a writer that listed the uploads earlier.
+    swap_head(store, matter, Head(snapshot.id, len(standings), registered.ticket), version)
+    return snapshot
+
+
+def _link(
+    store: Store, matter: MatterId, content: str, members: Sequence[Entry]
+) -> FamilyEntry | str:
+    """Link and store a family, or return why that cannot be done."""
+    loaded = []
+    for entry in members:
+        revision = load_revision(store, matter, entry.revision)
+        if revision is None:
+            raise superseded(matter)
+        loaded.append((entry, revision))
+    try:
+        family = link_family(loaded)
+    except Exception as error:
+        return reason_for(error)
+    family_id = fresh_id(content)
+    store.put_blob(matter, FAMILIES + family_id, encode(family))
+    return FamilyEntry(family_id, tuple(member.name for member in family.members))

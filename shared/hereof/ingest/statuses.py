@@ -1,0 +1,88 @@
+"""Each file's status. A file is ready only once questions are answered from its present bytes."""
+
+from collections.abc import Collection, Sequence
+
+from hereof.catalog.pinned import pin
+from hereof.domain.errors import NotFound
+from hereof.domain.matters import MatterId
+from hereof.domain.snapshots import Entry, FileStatus, Snapshot
+from hereof.ingest.publishing import UNLINKED
+from hereof.ingest.registry import registration
+from hereof.ingest.selection import entries_by_name
+from hereof.ingest.survey import Standing, survey
+from hereof.ports.services import Services
+
+_STILL_SEARCHED = "Until a new one is ready, questions are answered from the previous version."
+_OPEN_CHANGES = "It has open tracked changes, and was read as if all of them were accepted."
+
+
+def file_statuses(
+    services: Services, matter: MatterId, uploads: Collection[str] | None = None
+) -> list[FileStatus]:
+    """By name: of every document, or of those in the given uploads."""
+    standings = survey(services, matter)
+    if not standings and registration(services.store, matter) is None:
+        raise NotFound(f"The matter {matter.name} has no documents yet. Add some first.")
+    try:
+        snapshot = pin(services.store, matter).snapshot
+    except NotFound:
+        snapshot = Snapshot("", (), ())
+    published = entries_by_name(snapshot)
+    ready = {each.entry.revision for each in standings if each.entry}
+    unlinked = {
+        status.name: status
+        for status in snapshot.unread_files
+        if status.reason and status.reason.startswith(UNLINKED)
+    }
+    shown = [each for each in standings if uploads is None or each.upload in uploads]
+    statuses = [
+        (standing.entry and unlinked.get(standing.name))
+        or _status(standing, published.get(standing.name), ready)
+        for standing in shown
+    ]
+    failed_archives = tuple(f"{each.name}/" for each in shown if each.failure)
+    # These are still answered from, though no upload is known to hold them.
+    for name in published.keys() - {each.name for each in standings}:
+        if name.startswith(failed_archives):
+            reason = f"The archive that replaced it could not be opened. {_STILL_SEARCHED}"
+            statuses.append(FileStatus(name, "failed", reason))
+        elif uploads is None:
+            statuses.append(FileStatus(name, "processing", "It is being removed or replaced."))
+    return sorted(statuses, key=lambda status: status.name)
+
+
+def _status(standing: Standing, entry: Entry | None, ready: Collection[str]) -> FileStatus:
+    name = standing.name
+    if (
+        standing.entry is not None
+        and entry is not None
+        and entry.digest == standing.digest
+        and entry.revision in ready
+        and not entry.stale
+    ):
+        return FileStatus(name, "partial" if entry.unread_pages else "ready", _notes(name, entry))
+    older = entry is not None and entry.digest != standing.digest
+    reason = " ".join(filter(None, [standing.failure, _STILL_SEARCHED if older else None]))
+    return FileStatus(name, "failed" if standing.failure else "processing", reason or None)
+
+
+def _notes(name: str, entry: Entry) -> str | None:
+    notes = []
+    if entry.unread_pages:
+        noun = "Page" if len(entry.unread_pages) == 1 else "Pages"
+        notes.append(f"{noun} {_ranges(entry.unread_pages)} could not be read.")
+    if entry.has_open_changes:
+        notes.append(_OPEN_CHANGES)
+    if name != entry.name:
+        notes.append(f"It is an exact copy of {entry.name}, and is cited under that name.")
+    return " ".join(notes) or None
+
+
+def _ranges(pages: Sequence[int]) -> str:
+    runs: list[list[int]] = []
+    for page in sorted(pages):
+        if runs and runs[-1][-1] == page - 1:
+            runs[-1][1:] = [page]
+        else:
+            runs.append([page])
+    return ", ".join("-".join(map(str, run)) for run in runs)

@@ -1,0 +1,38 @@
+"""Ingest work that is done later, by another process, at least once and in any order."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Protocol
+
+from hereof.domain.matters import MatterId
+
+
+@dataclass(frozen=True, slots=True)
+class ChunkTask:
+    """Look at this upload, which may have appeared, changed or gone."""
+
+    matter: MatterId
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class IndexTask:
+    """Embed and index the revision that was parsed for this content key."""
+
+    matter: MatterId
+    content: str
+
+
+@dataclass(frozen=True, slots=True)
+class PublishTask:
+    """Publish, unless a later ticket will. There is no ticket for a matter that was purged."""
+
+    matter: MatterId
+    ticket: int | None
+
+
+Task = ChunkTask | IndexTask | PublishTask
+
+
+class Queue(Protocol):
+    def send(self, tasks: Iterable[Task]) -> None: ...

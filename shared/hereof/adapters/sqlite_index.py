@@ -121,6 +121,14 @@ class SqliteIndex:
             )
             return [Hit(rows[row], Span(start, stop), score) for row, start, stop, score in found]
 
+    def revisions(self, matter: MatterId) -> list[str]:
+        with self._transaction() as db:
+            found = db.execute(
+                "SELECT revision FROM revisions WHERE matter = ? ORDER BY revision",
+                (_matter_number(db, matter),),
+            )
+            return [revision for (revision,) in found]
+
     def delete(self, matter: MatterId, revisions: Collection[str]) -> None:
         with self._transaction("IMMEDIATE") as db:
             number = _matter_number(db, matter)
@@ -172,7 +180,8 @@ class SqliteIndex:
     def _connect(self) -> sqlite3.Connection:
         if self._connection is None:
             self._path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            self._path.touch(mode=0o600)
+            if not self._path.exists():
+                self._path.touch(mode=0o600)
             db = sqlite3.connect(
                 self._path, timeout=120, isolation_level=None, check_same_thread=False
             )

@@ -45,6 +45,9 @@ class SearchIndex(Protocol):
     ) -> list[Hit]:
         """BM25 over any of the words, stemmed. They are text, never query syntax."""
 
+    def revisions(self, matter: MatterId) -> list[str]:
+        """Every revision that has a passage."""
+
     def delete(self, matter: MatterId, revisions: Collection[str]) -> None: ...
 
     def purge(self, matter: MatterId) -> None: ...

@@ -21,7 +21,7 @@ def caveats(matter: PinnedMatter, documents: Iterable[str]) -> list[str]:
                 f"Changes to {name} that could not be tied to a provision are not reflected in its"
                 f" wording: {listed(sources)}."
             )
-        if matter.revision(name).document.has_open_changes:
+        if matter.entry(name).has_open_changes:
             notes.append(f"{name} has tracked changes, and is read as if they were accepted.")
     relatives = {member: None for name in documents for member in matter.family_entry(name).members}
     entries = [matter.entry(name) for name in relatives]

@@ -37,7 +37,8 @@ class Ranked:
 
 
 def rank(services: Services, matter: PinnedMatter, question: Question) -> Ranked:
-    found = route(matter.snapshot, question.text)
+    matter.require_embedder(services.embedder.name)
+    found = route(matter, question.text)
     subject = subject_of(question.text, found)
     [vector] = services.embedder.embed_questions([subject])
     candidates = find_candidates(services, matter, found, vector, words(subject))

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
+from hereof.catalog.cache import CACHE
 from hereof.catalog.pinned import PinnedMatter
 from hereof.domain.questions import Question
 from hereof.domain.snapshots import Entry, Snapshot
 from hereof.ports.services import Services
-from hereof.retrieval.memo import Memo
 from hereof.retrieval.words import STOP_WORDS, folded
 
 TOKEN = re.compile(r"[^\W_]+")
@@ -54,8 +54,14 @@ class Route:
     title_words: frozenset[str]
 
 
-def route(snapshot: Snapshot, text: str) -> Route:
-    directory = _directories.get(snapshot, lambda: _Directory(snapshot))
+def route(matter: PinnedMatter, text: str) -> Route:
+    snapshot = matter.snapshot
+    directory = CACHE.get(
+        matter.id,
+        snapshot.id,
+        "routing",
+        lambda: (_Directory(snapshot), 1_000 * len(snapshot.entries)),
+    )
     tokens = tokens_of(text)
     names, titles = directory.by_name(tokens), directory.by_title(tokens)
     evidence = {
@@ -94,7 +100,7 @@ def relevant_documents(services: Services, matter: PinnedMatter, question: Quest
     A claim of absence rests on this list, so only a decisive name leaves anything off it. No text
     is loaded: a document that is not in force is listed, and has no current wording to read.
     """
-    found = route(matter.snapshot, question.text)
+    found = route(matter, question.text)
     return [
         name
         for place, family in enumerate(matter.snapshot.families)
@@ -216,6 +222,3 @@ class _Directory:
 
 def _rarity(holders: Collection[int]) -> float:
     return 1 / math.sqrt(len(holders))
-
-
-_directories = Memo[_Directory](8)

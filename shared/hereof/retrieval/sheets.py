@@ -6,11 +6,11 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
+from hereof.catalog.cache import CACHE
 from hereof.catalog.pinned import PinnedMatter
 from hereof.domain.revisions import Revision
 from hereof.domain.text import Span
 from hereof.domain.wording import Node, Piece, Wording
-from hereof.retrieval.memo import Memo
 from hereof.retrieval.passages import cut, title_of
 from hereof.retrieval.provisions import Stretch
 from hereof.retrieval.tree import section_of
@@ -113,9 +113,10 @@ def _indices(values: Sequence[int]) -> Indices:
     return np.array(values, dtype=np.intp)
 
 
-_sheets = Memo[Sheet](48)
-
-
 def sheet_of(matter: PinnedMatter, name: str) -> Sheet:
-    wording, revision = matter.wording(name), matter.revision(name)
-    return _sheets.get(wording, lambda: Sheet(wording, revision))
+    def prepare() -> tuple[Sheet, int]:
+        sheet = Sheet(matter.wording(name), matter.revision(name))
+        return sheet, int(sheet.segment_chars.sum())
+
+    family = matter.family_entry(name).id
+    return CACHE.get(matter.id, family, ("sheet", name, matter.as_of), prepare)

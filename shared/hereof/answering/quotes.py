@@ -1,6 +1,7 @@
 """Finds a model's quote in its source, forgiving typography and nothing else."""
 
 import re
+from collections.abc import Iterator
 
 from hereof.domain.text import Span
 
@@ -14,11 +15,15 @@ _QUOTED = re.compile(r"“([^“”\n]+)”|\"([^\"\n]+)\"")
 
 
 def find_quote(quote: str, source: str) -> Span | None:
-    """The source's own characters, where they differ at most in spacing, case, quotes or dashes."""
+    return next(occurrences(quote, source), None)
+
+
+def occurrences(quote: str, source: str) -> Iterator[Span]:
+    """Where the source has these words, differing at most in spacing, case, quotes or dashes."""
     # Writers add a full stop, or an ellipsis, at the edge of what they quote.
     tokens = _TOKEN.findall(re.sub(r"^(?:\.{3}|…)", "", quote.strip()).rstrip(" .,;…"))
     if not any(_is_word(token) for token in tokens):
-        return None
+        return
     pattern = _NOT_INSIDE_START if _is_word(tokens[0]) else ""
     for previous, token in zip(["", *tokens], tokens, strict=False):
         if previous:
@@ -26,8 +31,8 @@ def find_quote(quote: str, source: str) -> Span | None:
         pattern += _any_spelling(token)
     if _is_word(tokens[-1]):
         pattern += _NOT_INSIDE_END
-    match = re.search(pattern, source, re.IGNORECASE)
-    return Span(*match.span()) if match else None
+    for match in re.finditer(pattern, source, re.IGNORECASE):
+        yield Span(*match.span())
 
 
 def quoted_in(prose: str) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from hereof.domain.provisions import Provision
 from hereof.domain.questions import Question
-from hereof.domain.usage import Usage
+from hereof.domain.usage import Call, Usage
 
 # "not_found" is about what was read. "not_in_documents" is given only after reading them all.
 PartStatus = Literal["answered", "not_found", "not_in_documents"]
@@ -25,6 +25,8 @@ class Citation:
     # The source's own characters. None when the model's quote could not be found there.
     quote: str | None
     from_ocr: bool = False
+    # The words are in the source, but a later instrument has replaced them.
+    superseded: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,12 +65,14 @@ class Query:
     asked_by: str
     asked_at: datetime.datetime
     snapshot: str
-    # "pending" waits for a recorded reply.
-    status: Literal["running", "pending", "done", "failed"] = "running"
+    # "pending" waits for a recorded reply. "withdrawn" has lost a document that it drew on.
+    status: Literal["running", "pending", "done", "failed", "withdrawn"] = "running"
     # The step that runs now or next.
     step: str = "choose"
     answer: Answer | None = None
     error: str | None = None
+    # The finished model calls so far. They were paid for, even if the query then failed.
+    calls: tuple[Call, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,61 @@
+"""The requests that a question would send, built by the same code, with nothing sent."""
+
+from hereof.answering import prompts
+from hereof.answering.exhaustive import batches, documents_to_read
+from hereof.answering.modes import choose_mode, model_for
+from hereof.answering.prices import load_prices
+from hereof.answering.sources import extract_sources, whole_matter_sources
+from hereof.catalog.pinned import PinnedMatter
+from hereof.domain.answers import DryRun, PlannedRequest
+from hereof.domain.questions import Mode, Question
+from hereof.domain.usage import Call
+from hereof.ports.model import Request
+from hereof.ports.services import Services
+from hereof.retrieval.scan import scan_view
+from hereof.retrieval.search import search
+
+# A guess at a reply with its thinking.
+EXPECTED_OUTPUT_TOKENS = {"scan": 400, "read": 400, "answer": 800}
+
+
+def dry_run(services: Services, matter: PinnedMatter, question: Question) -> DryRun:
+    choice = choose_mode(services, matter.snapshot, question)
+    planned = tuple(
+        PlannedRequest(step, body, prompts.request_tokens(body))
+        for step, body in _requests(services, matter, question, choice.mode)
+    )
+    model = model_for(services, question)
+    calls = [_cold_call(request, model, cached=choice.mode == "inject") for request in planned]
+    return DryRun(
+        question=question.text,
+        mode=choice.mode,
+        mode_reason=choice.reason,
+        requests=planned,
+        estimated_tokens=sum(request.estimated_tokens for request in planned),
+        estimated_dollars=load_prices(services.prices_path).dollars(calls),
+    )
+
+
+def _requests(
+    services: Services, matter: PinnedMatter, question: Question, mode: Mode
+) -> list[tuple[str, Request]]:
+    model = model_for(services, question)
+    if mode == "inject":
+        documents = whole_matter_sources(matter).prompt
+        return [("answer", prompts.inject_request(model, question, documents))]
+    requests = []
+    if question.exhaustive:
+        for batch in batches(matter, documents_to_read(services, matter, question)):
+            requests.append(("read", prompts.read_request(model, question, batch.sources.prompt)))
+    elif mode == "navindex":
+        view = scan_view(services, matter, question)
+        requests.append(("scan", prompts.scan_request(model, question, view.stable, view.variable)))
+    # No model has picked, so the search stands in for the extract.
+    extract = extract_sources(matter, search(services, matter, question)).prompt
+    return [*requests, ("answer", prompts.answer_request(model, question, extract, ()))]
+
+
+def _cold_call(request: PlannedRequest, model: str, cached: bool) -> Call:
+    tokens, output = request.estimated_tokens, EXPECTED_OUTPUT_TOKENS[request.step]
+    written = tokens if cached else 0
+    return Call(request.step, model, tokens - written, output, written, estimated=True)

@@ -1,0 +1,24 @@
+"""The tags that set documents and questions apart from instructions in a prompt."""
+
+import html
+import re
+
+_OPENS_A_TAG = re.compile(r"<(?=\s?[/!?A-Za-z])")
+
+
+def as_text(text: str) -> str:
+    """It can no longer open or close a tag. "< 2.00" is left as it is, for exact quotes."""
+    return _OPENS_A_TAG.sub("&lt;", text)
+
+
+def from_text(text: str) -> str:
+    return text.replace("&lt;", "<")
+
+
+def element(name: str, text: str, **attributes: object) -> str:
+    shown = "".join(
+        f' {key}="{html.escape(" ".join(str(value).split()))}"'
+        for key, value in attributes.items()
+        if value
+    )
+    return f"<{name}{shown}>\n{as_text(text.strip())}\n</{name}>"

@@ -1,0 +1,63 @@
+"""Chooses how a question is answered, and says why."""
+
+from dataclasses import dataclass
+
+from hereof.answering.crossover import crossover
+from hereof.answering.prices import load_prices
+from hereof.answering.prompts import MAX_OUTPUT_TOKENS
+from hereof.domain.errors import InvalidInput, NotFound, TooLarge
+from hereof.domain.questions import Mode, Question
+from hereof.domain.snapshots import Snapshot
+from hereof.ports.services import Services
+
+# The bounded scan view with both prompts. The evidence budget comes on top.
+NAVIGATION_TOKENS = 4_500
+
+HOW_TO_GET_A_MODEL = (
+    "Set ANTHROPIC_API_KEY, or HEREOF_PROVIDER=bedrock to use your AWS credentials."
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    mode: Mode
+    reason: str
+
+
+def model_for(services: Services, question: Question) -> str:
+    return question.model or services.model_name
+
+
+def choose_mode(services: Services, snapshot: Snapshot, question: Question) -> Choice:
+    if not snapshot.entries:
+        raise NotFound("This matter has no indexed document. Add one, or check the status.")
+    if question.exhaustive and question.mode == "navembed":
+        raise InvalidInput("An exhaustive reading goes with the auto, navindex or inject mode.")
+    obstacle = inject_obstacle(services, snapshot.tokens, model_for(services, question))
+    if question.mode == "inject" and obstacle:
+        raise TooLarge(f"{obstacle} Use the navindex or navembed mode.")
+    if question.mode != "auto":
+        return Choice(question.mode, "It was asked for.")
+    if obstacle:
+        return Choice("navindex", obstacle)
+    payload = NAVIGATION_TOKENS + question.budget
+    price = load_prices(services.prices_path).of(model_for(services, question))
+    rule = crossover(snapshot.tokens, payload, price)
+    inject = rule.cheaper == "inject"
+    return Choice(
+        "inject" if inject else "navindex",
+        f"The matter has about {snapshot.tokens:,} tokens, {'under' if inject else 'over'} the"
+        f" {rule.break_even_corpus_tokens:,} at which a cached inject costs as much as"
+        f" navigating with {payload:,} tokens a question.",
+    )
+
+
+def inject_obstacle(services: Services, tokens: int, model: str) -> str | None:
+    price = load_prices(services.prices_path).of(model)
+    if price and price.context_window and tokens + MAX_OUTPUT_TOKENS > price.context_window:
+        limit = f"the context window of {model} ({price.context_window:,}, with the reply)"
+    elif tokens > services.max_question_tokens:
+        limit = f"the cap of {services.max_question_tokens:,} tokens a question"
+    else:
+        return None
+    return f"At about {tokens:,} tokens, the matter is past {limit}."

@@ -1,0 +1,112 @@
+"""Stored questions: who asked, of which snapshot, how far it has come and what came of it."""
+
+import datetime
+import hashlib
+import re
+import secrets
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from hereof.catalog.codec import decode, encode
+from hereof.catalog.pinned import pin
+from hereof.domain.answers import Answer, Query
+from hereof.domain.errors import Conflict, NotFound
+from hereof.domain.matters import MatterId
+from hereof.domain.questions import Question
+from hereof.ports.services import Services
+from hereof.ports.store import Store
+
+_QUERIES = "query/"
+_ID = re.compile(r"[0-9a-f]{28}")
+
+
+@dataclass(frozen=True, slots=True)
+class Filed:
+    """The record of a query. Its answer is a blob, because it can outgrow a record."""
+
+    query: Query
+    # The digests of the documents that the answer quotes.
+    drew_on: tuple[str, ...] = ()
+
+
+def work_key(query_id: str) -> str:
+    return f"queries/{query_id}/work"
+
+
+def answer_key(query_id: str) -> str:
+    return f"queries/{query_id}/answer"
+
+
+def submit(
+    services: Services,
+    matter: MatterId,
+    question: Question,
+    asked_by: str,
+    idempotency_key: str | None = None,
+    snapshot: str | None = None,
+) -> Query:
+    """Pin a snapshot and store the question. The same key gives the same query again."""
+    store, now = services.store, datetime.datetime.now(datetime.UTC)
+    query = Query(_new_id(now), question, asked_by, now, pin(store, matter, snapshot).snapshot.id)
+    if idempotency_key is not None:
+        query = _claim(store, matter, query, idempotency_key)
+    try:
+        store.swap_record(matter, _QUERIES + query.id, encode(Filed(query)), None)
+    except Conflict:
+        return load_query(store, matter, query.id)
+    return query
+
+
+def load_query(store: Store, matter: MatterId, query_id: str) -> Query:
+    query = _read(store, matter, query_id)[0].query
+    if query.status == "done" and (answer := store.get_blob(matter, answer_key(query_id))):
+        return replace(query, answer=decode(answer, Answer))
+    return query
+
+
+def list_queries(
+    store: Store, matter: MatterId, after: str | None = None, limit: int | None = None
+) -> Iterator[Filed]:
+    """Newest first."""
+    for record in store.list_records(matter, _QUERIES, after and _QUERIES + after, limit):
+        yield decode(record.body, Filed)
+
+
+def update_query(
+    store: Store, matter: MatterId, query: Query, drew_on: tuple[str, ...] = ()
+) -> None:
+    """Raises NotFound after a purge, and takes back what was stored for the query since."""
+    try:
+        _, version = _read(store, matter, query.id)
+    except NotFound:
+        store.delete_blobs(matter, [work_key(query.id), answer_key(query.id)])
+        raise
+    filed = Filed(replace(query, answer=None), drew_on)
+    store.swap_record(matter, _QUERIES + query.id, encode(filed), version)
+
+
+def _read(store: Store, matter: MatterId, query_id: str) -> tuple[Filed, int]:
+    record = store.get_record(matter, _QUERIES + query_id) if _ID.fullmatch(query_id) else None
+    if record is None:
+        raise NotFound("This matter has no question with that id.")
+    return decode(record.body, Filed), record.version
+
+
+def _new_id(now: datetime.datetime) -> str:
+    # The time counts down, so that key order is newest first.
+    return f"{2**48 - round(now.timestamp() * 1000):012x}{secrets.token_hex(8)}"
+
+
+def _claim(store: Store, matter: MatterId, query: Query, idempotency_key: str) -> Query:
+    """The query that first used this key. Keys are the caller's own."""
+    digest = hashlib.sha256(f"{query.asked_by}\n{idempotency_key}".encode()).hexdigest()
+    key = f"idempotency/{digest}"
+    try:
+        store.swap_record(matter, key, encode(query), None)
+    except Conflict:
+        record = store.get_record(matter, key)
+        first = decode(record.body, Query) if record else None
+        if first is None or first.question != query.question:
+            raise Conflict("That idempotency key was used for another question.") from None
+        return first
+    return query

@@ -1,0 +1,141 @@
+"""The text that the answering model is given, under ids that it can cite."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from hereof.answering.markup import element
+from hereof.catalog.pinned import PinnedMatter
+from hereof.domain.amendments import Instruction
+from hereof.domain.answers import Citation
+from hereof.domain.provisions import Evidence, Provision
+from hereof.domain.wording import Ref
+from hereof.retrieval.caveats import caveats
+from hereof.retrieval.provisions import whole_document
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    document: str
+    text: str
+    # Set for current wording. Without it, the text is the document's own, or a stretch of it.
+    provision: Provision | None = None
+
+
+@dataclass(slots=True)
+class Sources:
+    by_id: dict[str, Source] = field(default_factory=dict)
+    _elements: list[str] = field(default_factory=list)
+    _shown: set[tuple[str, str]] = field(default_factory=set)
+
+    @property
+    def prompt(self) -> str:
+        return "\n".join(self._elements)
+
+    def add(self, tag: str, source: Source, **attributes: object) -> str:
+        source_id = f"S{len(self.by_id) + 1}"
+        self.by_id[source_id] = source
+        self._elements.append(
+            element(tag, source.text, id=source_id, document=source.document, **attributes)
+        )
+        return source_id
+
+    def note(self, text: str) -> None:
+        if ("note", text) not in self._shown:
+            self._shown.add(("note", text))
+            self._elements.append(element("note", text))
+
+    def add_wording(self, provision: Provision) -> str:
+        return self.add(
+            "provision",
+            Source(provision.document, provision.text, provision),
+            clause=provision.label or provision.heading,
+            amended_by="; ".join(f"{i.document} {i.label}" for i in provision.amended_by),
+            state=_state(provision),
+        )
+
+    def add_provision(self, provision: Provision) -> None:
+        """The wording, then every instruction that bears on it."""
+        concerns = self.add_wording(provision)
+        for instruction in provision.amended_by:
+            self._add_instruction("applied_instruction", instruction, concerns=concerns)
+        for item in provision.unapplied:
+            self._add_instruction(
+                "unapplied_instruction", item.instruction, concerns=concerns, reason=item.reason
+            )
+        for variation in provision.variations:
+            parties = "; ".join(variation.parties)
+            self._add_instruction(
+                "side_letter", variation.instruction, concerns=concerns, parties=parties
+            )
+        for condition in provision.conditions:
+            self.note(f"Condition to an amendment's effectiveness: {condition}")
+
+    def _add_instruction(self, tag: str, instruction: Instruction, **attributes: object) -> None:
+        if (tag, instruction.text) not in self._shown:
+            self._shown.add((tag, instruction.text))
+            source = Source(instruction.document, instruction.text)
+            self.add(tag, source, clause=instruction.label, date=instruction.date, **attributes)
+
+
+def _state(provision: Provision) -> str:
+    if not provision.text.strip():
+        return "deleted"
+    return "only part of the clause" if provision.excerpt else ""
+
+
+def extract_sources(matter: PinnedMatter, evidence: Evidence) -> Sources:
+    sources = Sources()
+    for name in dict.fromkeys(provision.document for provision in evidence.provisions):
+        profile = matter.entry(name).profile
+        facts = [profile.title, str(profile.date or ""), "; ".join(profile.parties)]
+        if any(facts):
+            sources.note(f"{name} is: {', '.join(filter(None, facts))}")
+    for provision in evidence.provisions:
+        sources.add_provision(provision)
+    for warning in evidence.warnings:
+        sources.note(warning)
+    return sources
+
+
+def whole_matter_sources(matter: PinnedMatter) -> Sources:
+    """Each family in order of precedence, then the wording that its amendments lead to."""
+    sources = Sources()
+    for family in matter.snapshot.families:
+        members = [name for name in family.members if _exists_on_the_date(matter, name)]
+        if len(members) > 1:
+            order = ", then ".join(members)
+            sources.note(f"One deal, in order; a later instrument controls an earlier: {order}.")
+        for name in members:
+            entry = matter.entry(name)
+            sources.add(
+                "document",
+                Source(name, matter.revision(name).document.text),
+                kind=entry.lineage.kind,
+                date=entry.profile.date,
+                superseded_by=matter.wording(name).superseded_by,
+            )
+        if len(members) > 1:
+            for provision in (p for name in members for p in whole_document(matter, name)):
+                if provision.amended_by:
+                    sources.add_wording(provision)
+        for note in caveats(matter, members):
+            sources.note(note)
+    return sources
+
+
+def provisions_cited(matter: PinnedMatter, citations: Sequence[Citation]) -> tuple[Provision, ...]:
+    """The current wording at each citation, also where the model quoted an older one."""
+    refs: dict[Ref, None] = {}
+    for citation in citations:
+        wording = matter.wording(citation.document)
+        clause = wording.replaced.get(citation.clause, citation.clause)
+        node = wording.nodes.get(clause)
+        refs |= dict.fromkeys((node and node.amends) or [Ref(citation.document, clause)])
+    documents = {name: whole_document(matter, name) for name in {ref.document for ref in refs}}
+    found = (p for ref in refs for p in documents[ref.document] if ref.clause in p.clauses)
+    return tuple(dict.fromkeys(found))
+
+
+def _exists_on_the_date(matter: PinnedMatter, name: str) -> bool:
+    wording = matter.wording(name)
+    return wording.in_force or wording.superseded_by is not None

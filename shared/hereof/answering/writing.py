@@ -1,0 +1,106 @@
+"""Has the model draft an answer, checks it, and allows it one repair."""
+
+from hereof.answering import absence
+from hereof.answering.citations import Checked, check
+from hereof.answering.inquiry import Inquiry
+from hereof.answering.metering import usage_of
+from hereof.answering.modes import HOW_TO_GET_A_MODEL
+from hereof.answering.prices import load_prices
+from hereof.answering.prompts import repair_request
+from hereof.answering.replies import Draft, parse
+from hereof.answering.sources import Sources
+from hereof.domain.answers import Answer, AnswerStatus
+from hereof.domain.errors import ModelError
+from hereof.domain.provisions import Evidence
+from hereof.ports.model import Request
+
+
+def checked_draft(inquiry: Inquiry, request: Request, sources: Sources) -> tuple[Draft, Checked]:
+    reply = inquiry.send("answer", request)
+    draft = _parse_draft(reply)
+    checked = check(draft, sources, inquiry.matter, inquiry.question.text)
+    if checked.failed_quotes:
+        repair = repair_request(request, reply, checked.failed_quotes)
+        if inquiry.affords(repair):
+            draft = _parse_draft(inquiry.send("repair", repair))
+            checked = check(draft, sources, inquiry.matter, inquiry.question.text)
+    return draft, checked
+
+
+def written_answer(
+    inquiry: Inquiry, draft: Draft, checked: Checked, evidence: Evidence, coverage: absence.Coverage
+) -> Answer:
+    parts = absence.report_parts(draft.parts, coverage)
+    status = absence.overall_status(parts)
+    warnings = [
+        *_quote_warnings(checked, status),
+        *absence.caveats(draft.parts, coverage),
+        *evidence.warnings,
+    ]
+    assert inquiry.work.choice
+    return Answer(
+        question=inquiry.question.text,
+        mode=inquiry.work.choice.mode,
+        mode_reason=inquiry.work.choice.reason,
+        status=status,
+        answer=absence.with_finding(checked.answer, status, bool(checked.citations)),
+        parts=parts,
+        citations=checked.citations,
+        provisions=evidence.provisions,
+        warnings=tuple(dict.fromkeys(warnings)),
+        usage=usage_of(
+            inquiry.calls,
+            inquiry.matter.snapshot.tokens,
+            inquiry.model,
+            load_prices(inquiry.services.prices_path),
+        ),
+        snapshot=inquiry.query.snapshot,
+        model=inquiry.model,
+        asked_by=inquiry.query.asked_by,
+        as_of=inquiry.question.as_of,
+        failed_quotes=len(checked.failed_quotes),
+    )
+
+
+def provisions_only(inquiry: Inquiry, evidence: Evidence) -> Answer:
+    prices = load_prices(inquiry.services.prices_path)
+    notice = f"No answer was written, because no model is configured. {HOW_TO_GET_A_MODEL}"
+    return Answer(
+        question=inquiry.question.text,
+        mode="navembed",
+        mode_reason="With no model, only the search can run.",
+        status="unanswered",
+        answer=None,
+        parts=(),
+        citations=(),
+        provisions=evidence.provisions,
+        warnings=(notice, *evidence.warnings),
+        usage=usage_of([], inquiry.matter.snapshot.tokens, inquiry.model, prices),
+        snapshot=inquiry.query.snapshot,
+        model=None,
+        asked_by=inquiry.query.asked_by,
+        as_of=inquiry.question.as_of,
+    )
+
+
+def _parse_draft(reply: str) -> Draft:
+    draft = parse(reply, Draft)
+    if not draft.parts or not draft.answer.strip():
+        raise ModelError("The model's reply held no answer.")
+    return draft
+
+
+def _quote_warnings(checked: Checked, status: AnswerStatus) -> list[str]:
+    warnings = [
+        f"[{citation.number}] quotes wording that a later instrument has replaced."
+        for citation in checked.citations
+        if citation.superseded
+    ]
+    if checked.failed_quotes:
+        warnings.append(
+            f"{len(checked.failed_quotes)} of the model's quotes could not be found in the source,"
+            " so they are not shown as quotes. Check the answer against the provisions."
+        )
+    if status in ("answered", "partly_answered") and not any(c.quote for c in checked.citations):
+        warnings.append("No checked quote supports this answer.")
+    return warnings

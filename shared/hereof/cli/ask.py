@@ -1,0 +1,149 @@
+"""`hereof ask`: one question, or a checklist of them."""
+
+import datetime
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, get_args
+
+import click
+
+from hereof.cli.options import (
+    endpoint_options,
+    json_option,
+    matter_option,
+    open_desk,
+    reading_date,
+    replies_option,
+)
+from hereof.cli.question_options import question_options, question_texts
+from hereof.cli.terminal import console, plain, print_json, progress, warn
+from hereof.domain.errors import HereofError, ReplyPending
+from hereof.domain.questions import Mode, Question, Scan
+
+if TYPE_CHECKING:
+    from hereof.ports.desk import Desk
+
+
+@click.command()
+@question_options
+@click.option(
+    "--mode",
+    type=click.Choice(get_args(Mode)),
+    default="auto",
+    show_default=True,
+    help="What the model reads: everything, a search's results, or its own picks from an index.",
+)
+@click.option(
+    "--scan",
+    type=click.Choice(get_args(Scan)),
+    default="bounded",
+    show_default=True,
+    help="How much of the index navindex shows the model.",
+)
+@click.option("--exhaustive", is_flag=True, help="Read every relevant document, in batches.")
+@click.option("--model", metavar="NAME", help="Another model than the configured one.")
+@click.option("--dry-run", is_flag=True, help="Estimate the requests, and send nothing.")
+@click.option(
+    "--output",
+    type=click.Path(dir_okay=False, writable=True, path_type=Path),
+    metavar="FILE",
+    help="Write a row per question to an .xlsx or .csv file.",
+)
+@replies_option
+@matter_option
+@json_option
+@endpoint_options
+def ask(
+    question: str | None,
+    questions_file: Path | None,
+    as_of: datetime.datetime | None,
+    original: bool,
+    dry_run: bool,
+    output: Path | None,
+    replies: Path | None,
+    matter: str,
+    as_json: bool,
+    endpoint: str | None,
+    tenant: str | None,
+    **options: Any,
+) -> None:
+    """Answer a question, with checked quotes from the clauses."""
+    if output:
+        _check_output(output, questions_file, dry_run)
+    date = reading_date(as_of, original)
+    questions = [
+        Question(t, as_of=date, **options) for t in question_texts(question, questions_file)
+    ]
+    desk = open_desk(endpoint, tenant, replies)
+    if dry_run:
+        _plan(desk, matter, questions, as_json)
+    elif questions_file or output:
+        _ask_each(desk, matter, questions, as_json, output)
+    else:
+        ask_one(desk, matter, questions[0], as_json)
+
+
+def ask_one(desk: "Desk", matter: str, question: Question, as_json: bool) -> None:
+    from hereof.cli.display import print_answer
+
+    with progress("Asking") as report:
+        answer = desk.ask(matter, question, report)
+    (print_json if as_json else print_answer)(answer)
+
+
+def _ask_each(
+    desk: "Desk", matter: str, questions: Sequence[Question], as_json: bool, output: Path | None
+) -> None:
+    """A question that fails keeps its line and its row, and the others go on."""
+    from hereof.cli.checklist import answer_row, error_row, write_checklist
+    from hereof.cli.display import print_answer
+
+    desk.status(matter)
+    rows, unanswered = [], 0
+    try:
+        for number, question in enumerate(questions, 1):
+            if not as_json and not output:
+                console().print(plain(f"\n{question.text}\n", "bold underline"))
+            try:
+                with progress(f"Question {number} of {len(questions)}") as report:
+                    answer = desk.ask(matter, question, report)
+            except HereofError as error:
+                status = "pending" if isinstance(error, ReplyPending) else "failed"
+                rows.append(error_row(question.text, status, str(error)))
+                unanswered += 1
+                warn(f"Question {number} {status}: {error}")
+                if as_json:
+                    print_json({"question": question.text, "status": status, "error": str(error)})
+                continue
+            rows.append(answer_row(answer))
+            if as_json:
+                print_json(answer)
+            elif not output:
+                print_answer(answer)
+    finally:
+        # Answers that were paid for are kept, even after Ctrl-C.
+        if output and rows:
+            write_checklist(output, rows)
+            click.echo(f"Wrote {len(rows)} of {len(questions)} rows to {output}.", err=True)
+    if unanswered:
+        raise click.exceptions.Exit(1)
+
+
+def _plan(desk: "Desk", matter: str, questions: Sequence[Question], as_json: bool) -> None:
+    from hereof.cli.display import print_dry_run
+
+    for question in questions:
+        (print_json if as_json else print_dry_run)(desk.dry_run(matter, question))
+
+
+def _check_output(output: Path, questions_file: Path | None, dry_run: bool) -> None:
+    """Before any question is paid for."""
+    if dry_run:
+        raise click.UsageError("--dry-run has no answers to write to --output.")
+    if output.suffix.lower() not in (".xlsx", ".csv"):
+        raise click.UsageError("--output must end in .xlsx or .csv.")
+    if not os.access(output.parent, os.W_OK):
+        raise click.UsageError(f"The folder {output.parent} does not exist, or is not writable.")
+    if questions_file and output.exists() and output.samefile(questions_file):
+        raise click.UsageError("--output would overwrite the questions. Name another file.")

@@ -1,0 +1,78 @@
+"""Writes a row per question to a spreadsheet. Text stays text: it never becomes a formula."""
+
+import csv
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from hereof.cli.display import place, quoted
+from hereof.domain.answers import Answer
+
+HEADER = ("Question", "Answer", "Status", "Citations", "Warnings", "Mode", "Tokens", "Dollars")
+Row = tuple[str | float, ...]
+
+_COLUMN_WIDTHS = (45, 70, 16, 70, 45, 10, 10, 10)
+_MAX_CELL_CHARS = 32_767
+_CUT = " [cut at the size limit of a cell]"
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_STARTS_A_FORMULA = re.compile(r"\s*[=+\-@]")
+
+
+def answer_row(answer: Answer) -> Row:
+    citations = [f"[{c.number}] {place(c)}: {quoted(c)}" for c in answer.citations]
+    if answer.answer is None:
+        citations = [f"{place(provision)}: {provision.text}" for provision in answer.provisions]
+    usage = answer.usage
+    return (
+        answer.question,
+        answer.answer or "",
+        answer.status,
+        "\n".join(citations),
+        "\n".join(answer.warnings),
+        answer.mode,
+        usage.footprint_tokens,
+        "unknown" if usage.dollars is None else round(usage.dollars, 6),
+    )
+
+
+def error_row(question: str, status: str, error: str) -> Row:
+    return (question, "", status, "", error, "", "", "")
+
+
+def write_checklist(path: Path, rows: Sequence[Row]) -> None:
+    write = _write_xlsx if path.suffix.lower() == ".xlsx" else _write_csv
+    write(path, [HEADER, *rows])
+
+
+def _write_csv(path: Path, rows: Sequence[Row]) -> None:
+    def inert(cell: str | float) -> str | float:
+        return f"'{cell}" if isinstance(cell, str) and _STARTS_A_FORMULA.match(cell) else cell
+
+    # Excel needs the byte-order mark to read UTF-8.
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        csv.writer(file).writerows(map(inert, row) for row in rows)
+
+
+def _write_xlsx(path: Path, rows: Sequence[Row]) -> None:
+    from openpyxl import Workbook
+    from openpyxl.styles import Alignment, Font
+    from openpyxl.utils import get_column_letter
+
+    workbook = Workbook()
+    sheet = workbook.worksheets[0]
+    sheet.title, sheet.freeze_panes = "Answers", "A2"
+    for column, width in enumerate(_COLUMN_WIDTHS, 1):
+        sheet.column_dimensions[get_column_letter(column)].width = width
+    for line, row in enumerate(rows, 1):
+        for column, value in enumerate(row, 1):
+            cell = sheet.cell(line, column, _fitted(value) if isinstance(value, str) else value)
+            cell.alignment = Alignment(wrap_text=True, vertical="top")
+            cell.font = Font(bold=line == 1)
+            if isinstance(value, str):
+                cell.data_type = "s"
+    workbook.save(path)
+
+
+def _fitted(text: str) -> str:
+    text = _NOT_IN_XML.sub("\ufffd", text)
+    return text if len(text) <= _MAX_CELL_CHARS else text[: _MAX_CELL_CHARS - len(_CUT)] + _CUT

@@ -1,0 +1,130 @@
+"""Provisions and answers, laid out for a person at a terminal."""
+
+from collections.abc import Sequence
+
+from rich.console import Console
+from rich.padding import Padding
+
+from hereof.cli.terminal import console, plain, warn
+from hereof.domain.amendments import Instruction
+from hereof.domain.answers import Answer, Citation, DryRun
+from hereof.domain.provisions import Evidence, Provision
+from hereof.domain.usage import Usage
+
+_INSTRUCTION_CHARS = 240
+_PART_FINDINGS = {
+    "not_found": "Not found in what was read",
+    "not_in_documents": "Not in the documents",
+}
+
+
+def place(cited: Citation | Provision) -> str:
+    parts = [cited.document, cited.label, f"page {cited.page}" if cited.page else ""]
+    return ", ".join(filter(None, parts)) + (" (read by OCR)" if cited.from_ocr else "")
+
+
+def dollars(amount: float | None) -> str:
+    return "unknown" if amount is None else f"${amount:,.4f}"
+
+
+def print_evidence(evidence: Evidence) -> None:
+    out = console()
+    for provision in evidence.provisions:
+        _print_provision(out, provision)
+    if not evidence.provisions:
+        out.print("No provision was found.")
+    for warning in evidence.warnings:
+        warn(warning)
+
+
+def print_answer(answer: Answer) -> None:
+    if answer.answer is None:
+        print_evidence(Evidence(answer.provisions, answer.warnings))
+        return
+    out = console()
+    out.print(plain(answer.answer), end="\n\n")
+    for part in answer.parts if len(answer.parts) > 1 else ():
+        if part.status in _PART_FINDINGS:
+            out.print(
+                plain(f"{_PART_FINDINGS[part.status]}: {part.question}", "yellow"), end="\n\n"
+            )
+    for citation in answer.citations:
+        out.print(plain(f"[{citation.number}] {place(citation)}", "bold"))
+        _indented(out, quoted(citation), "" if citation.quote else "yellow")
+    for provision in _cited(answer.provisions, answer.citations):
+        if qualifiers := _qualifiers(provision):
+            out.print(plain(f"\nOn {place(provision)} {provision.heading}".rstrip(), "bold"))
+            for line, style in qualifiers:
+                _indented(out, line, style)
+    out.print(plain(f"\n{answer.mode}: {answer.mode_reason}\n{_usage(answer.usage)}", "dim"))
+    for warning in answer.warnings:
+        warn(warning)
+
+
+def quoted(citation: Citation) -> str:
+    if citation.quote is None:
+        return "(the model's quote is not in this clause)"
+    return f"“{citation.quote}”" + (" (since replaced)" if citation.superseded else "")
+
+
+def print_dry_run(plan: DryRun) -> None:
+    out = console()
+    out.print(plain(f"{plan.mode}: {plan.mode_reason}"))
+    for request in plan.requests:
+        out.print(f"  {request.step:<7} about {request.estimated_tokens:,} input tokens")
+    out.print(
+        f"About {plan.estimated_tokens:,} input tokens; cost {dollars(plan.estimated_dollars)} with"
+        " a cold cache. Nothing was sent. --json shows the requests."
+    )
+
+
+def _print_provision(out: Console, provision: Provision) -> None:
+    extent = " (part)" if provision.excerpt else ""
+    out.print(plain(place(provision), "bold") + plain(f"  {provision.heading}{extent}", "cyan"))
+    _indented(out, provision.text or "(deleted)")
+    for line, style in _qualifiers(provision):
+        _indented(out, line, style)
+    out.print()
+
+
+def _qualifiers(provision: Provision) -> list[tuple[str, str]]:
+    lines = [(f"Amended by {_told(each)}", "green") for each in provision.amended_by]
+    for item in provision.unapplied:
+        lines.append(
+            (f"Not applied ({item.reason.rstrip('.')}): {_told(item.instruction)}", "yellow")
+        )
+    for variation in provision.variations:
+        parties = " and ".join(variation.parties) or "its own parties"
+        lines.append((f"For {parties} only, {_told(variation.instruction)}", "yellow"))
+    return lines + [(f"Condition: {condition}", "yellow") for condition in provision.conditions]
+
+
+def _told(instruction: Instruction) -> str:
+    text = " ".join(instruction.text.split())
+    if len(text) > _INSTRUCTION_CHARS:
+        text = text[:_INSTRUCTION_CHARS].rpartition(" ")[0] + " …"
+    source = ", ".join(filter(None, [instruction.document, instruction.label]))
+    return f"{source}{f' ({instruction.date})' if instruction.date else ''}: {text}"
+
+
+def _cited(provisions: Sequence[Provision], citations: Sequence[Citation]) -> list[Provision]:
+    return [
+        provision
+        for provision in provisions
+        if any(
+            c.document == provision.document and c.clause in provision.clauses for c in citations
+        )
+    ]
+
+
+def _usage(usage: Usage) -> str:
+    return (
+        f"Footprint {usage.footprint_tokens:,} tokens{' (estimated)' if usage.estimated else ''},"
+        f" of which {usage.cache_read_tokens:,} read from the cache and"
+        f" {usage.cache_write_tokens:,} written to it. Answering context"
+        f" {usage.answering_context_tokens:,}. Cost {dollars(usage.dollars)}."
+    )
+
+
+def _indented(out: Console, text: str, style: str = "") -> None:
+    out.print(Padding.indent(plain(text, style), 4))

@@ -1,0 +1,115 @@
+"""Commands that change or list a matter's files."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from hereof.cli.options import endpoint_options, json_option, matter_option, open_desk
+from hereof.cli.terminal import console, plain, print_json, progress
+from hereof.domain.snapshots import FileStatus
+
+_STYLES = {"ready": "green", "partial": "yellow", "failed": "red"}
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option("--summaries", is_flag=True, help="Have the model write summaries and keywords.")
+@matter_option
+@json_option
+@endpoint_options
+def add(
+    paths: tuple[Path, ...],
+    summaries: bool,
+    matter: str,
+    as_json: bool,
+    endpoint: str | None,
+    tenant: str | None,
+) -> None:
+    """Index files, folders or zip archives. The same name replaces."""
+    from hereof.local.folders import sources_under
+
+    sources = sources_under(paths)
+    with progress("Adding") as report:
+        statuses = open_desk(endpoint, tenant).add(matter, sources, summaries, report)
+    _print_statuses(statuses, as_json)
+    _exit_if_any_failed(statuses)
+
+
+@click.command()
+@matter_option
+@json_option
+@endpoint_options
+def status(matter: str, as_json: bool, endpoint: str | None, tenant: str | None) -> None:
+    """List a matter's files, and whether each could be read."""
+    _print_statuses(open_desk(endpoint, tenant).status(matter), as_json)
+
+
+@click.command()
+@click.argument("names", nargs=-1, required=True)
+@matter_option
+@json_option
+@endpoint_options
+def remove(
+    names: tuple[str, ...], matter: str, as_json: bool, endpoint: str | None, tenant: str | None
+) -> None:
+    """Delete files, and the stored answers that quote them."""
+    _print_statuses(open_desk(endpoint, tenant).remove(matter, names), as_json)
+
+
+@click.command()
+@matter_option
+@json_option
+@endpoint_options
+def reindex(matter: str, as_json: bool, endpoint: str | None, tenant: str | None) -> None:
+    """Rebuild the index from the stored originals."""
+    with progress("Reindexing") as report:
+        statuses = open_desk(endpoint, tenant).reindex(matter, report)
+    _print_statuses(statuses, as_json)
+    _exit_if_any_failed(statuses)
+
+
+@click.command()
+@json_option
+@endpoint_options
+def matters(as_json: bool, endpoint: str | None, tenant: str | None) -> None:
+    """List the matters."""
+    names = open_desk(endpoint, tenant).matters()
+    if as_json:
+        print_json({"matters": names})
+    else:
+        click.echo("\n".join(names) or "There are no matters yet. `hereof add` starts one.")
+
+
+@click.command()
+@click.option("--matter", "-m", required=True, metavar="NAME", help="The matter to delete.")
+@click.confirmation_option(prompt="Delete its files, answers and benchmark runs for good?")
+@json_option
+@endpoint_options
+def purge(matter: str, as_json: bool, endpoint: str | None, tenant: str | None) -> None:
+    """Delete a matter and everything stored for it."""
+    open_desk(endpoint, tenant).purge(matter)
+    if as_json:
+        print_json({"purged": matter})
+    else:
+        click.echo(f"Purged {matter}.")
+
+
+def _print_statuses(statuses: Sequence[FileStatus], as_json: bool) -> None:
+    if as_json:
+        print_json({"documents": statuses})
+        return
+    out = console()
+    for file in statuses:
+        line = plain(f"{file.status:<11}", _STYLES.get(file.status, "")) + plain(
+            file.name, "default"
+        )
+        out.print(line + plain(f"  {file.reason or ''}".rstrip(), "dim default"), soft_wrap=True)
+    counts = Counter(file.status for file in statuses)
+    out.print(", ".join(f"{count} {status}" for status, count in counts.items()) or "No files.")
+
+
+def _exit_if_any_failed(statuses: Sequence[FileStatus]) -> None:
+    if any(file.status == "failed" for file in statuses):
+        raise click.exceptions.Exit(1)

@@ -1,0 +1,135 @@
+"""Commands that read a matter with no language model."""
+
+import datetime
+from pathlib import Path
+
+import click
+
+from hereof.cli.options import (
+    as_of_options,
+    document_option,
+    endpoint_options,
+    json_option,
+    matter_option,
+    open_desk,
+    reading_date,
+)
+from hereof.cli.question_options import question_options, question_texts
+from hereof.cli.terminal import console, plain, print_json
+from hereof.domain.provisions import Outline
+from hereof.domain.questions import Question, Ranking
+
+_OPENING_CHARS = 60
+
+
+@click.command()
+@document_option
+@click.option(
+    "--depth",
+    type=click.IntRange(0),
+    default=2,
+    show_default=True,
+    help="Levels to print. JSON always has them all.",
+)
+@as_of_options
+@matter_option
+@json_option
+@endpoint_options
+def outline(
+    document: str | None,
+    depth: int,
+    as_of: datetime.datetime | None,
+    original: bool,
+    matter: str,
+    as_json: bool,
+    endpoint: str | None,
+    tenant: str | None,
+) -> None:
+    """Print each document's clause tree."""
+    outlines = open_desk(endpoint, tenant).outline(matter, document, reading_date(as_of, original))
+    if as_json:
+        print_json({"documents": outlines})
+    else:
+        for each in outlines:
+            _print_outline(each, depth)
+
+
+@click.command()
+@click.argument("reference")
+@document_option
+@as_of_options
+@matter_option
+@json_option
+@endpoint_options
+def show(
+    reference: str,
+    document: str | None,
+    as_of: datetime.datetime | None,
+    original: bool,
+    matter: str,
+    as_json: bool,
+    endpoint: str | None,
+    tenant: str | None,
+) -> None:
+    """Print a clause, such as 7.02(b), or a defined term."""
+    date = reading_date(as_of, original)
+    evidence = open_desk(endpoint, tenant).show(matter, reference, document, date)
+    if as_json:
+        print_json(evidence)
+    else:
+        from hereof.cli.display import print_evidence
+
+        print_evidence(evidence)
+
+
+@click.command()
+@question_options
+@matter_option
+@json_option
+@endpoint_options
+def search(
+    question: str | None,
+    questions_file: Path | None,
+    budget: int,
+    ranking: Ranking,
+    rerank: bool,
+    as_of: datetime.datetime | None,
+    original: bool,
+    matter: str,
+    as_json: bool,
+    endpoint: str | None,
+    tenant: str | None,
+) -> None:
+    """Find the provisions that bear on a question, best first."""
+    from hereof.cli.display import print_evidence
+
+    date, desk = reading_date(as_of, original), open_desk(endpoint, tenant)
+    for text in question_texts(question, questions_file):
+        asked = Question(text, budget=budget, as_of=date, ranking=ranking, rerank=rerank)
+        evidence = desk.search(matter, asked)
+        if as_json:
+            found = {"provisions": evidence.provisions, "warnings": evidence.warnings}
+            print_json({"question": text} | found)
+            continue
+        if questions_file:
+            console().print(plain(text, "bold underline"), end="\n\n")
+        print_evidence(evidence)
+
+
+def _print_outline(document: Outline, depth: int) -> None:
+    out = console()
+    law = document.governing_law and f"law: {document.governing_law}"
+    facts = [document.title, str(document.date or ""), "; ".join(document.parties), law]
+    out.print(plain(document.name, "bold"))
+    out.print(plain(" | ".join(filter(None, facts)), "dim"))
+    levels: dict[int | None, int] = {}
+    for clause in document.clauses:
+        level = levels[clause.id] = levels.get(clause.parent, 0) + 1
+        if level <= depth and (clause.label or clause.heading):
+            title = clause.heading or " ".join(clause.text.split())[:_OPENING_CHARS]
+            line = plain(f"{'  ' * level}{f'{clause.label}  {title}'.strip()}")
+            line += plain(" (amended)" if clause.amended else "", "green")
+            out.print(
+                line + plain(f"  p. {clause.page}" if clause.page else "", "dim"), soft_wrap=True
+            )
+    out.print()

@@ -1,0 +1,52 @@
+"""The Python API: one matter on this machine."""
+
+import datetime
+from pathlib import Path
+from typing import Any
+
+from hereof.domain.amendments import Changes
+from hereof.domain.answers import Answer
+from hereof.domain.provisions import Evidence, Outline
+from hereof.domain.questions import Question
+from hereof.domain.snapshots import FileStatus
+from hereof.local.folders import sources_under
+from hereof.local.services import open_workspace
+
+
+class Matter:
+    """A deal's documents. It shares its data and settings with the `hereof` command."""
+
+    def __init__(self, name: str = "default", home: str | Path | None = None) -> None:
+        self.name = name
+        self._workspace = open_workspace(Path(home) if home else None)
+
+    def add(self, *paths: str | Path, summaries: bool = False) -> list[FileStatus]:
+        """Add files, folders or zip archives. A file that fails is reported, not raised."""
+        return self._workspace.add(self.name, sources_under(map(Path, paths)), summaries)
+
+    def status(self) -> list[FileStatus]:
+        return self._workspace.status(self.name)
+
+    def remove(self, *names: str) -> list[FileStatus]:
+        return self._workspace.remove(self.name, names)
+
+    def outline(
+        self, document: str | None = None, as_of: datetime.date | None = None
+    ) -> list[Outline]:
+        return self._workspace.outline(self.name, document, as_of)
+
+    def show(
+        self, reference: str, document: str | None = None, as_of: datetime.date | None = None
+    ) -> Evidence:
+        return self._workspace.show(self.name, reference, document, as_of)
+
+    def changes(self, document: str | None = None, as_of: datetime.date | None = None) -> Changes:
+        return self._workspace.changes(self.name, document, as_of)
+
+    def search(self, question: str, **options: Any) -> Evidence:
+        """The options are the fields of Question, such as `budget` and `as_of`."""
+        return self._workspace.search(self.name, Question(question, **options))
+
+    def ask(self, question: str, **options: Any) -> Answer:
+        """The options are the fields of Question, such as `mode` and `exhaustive`."""
+        return self._workspace.ask(self.name, Question(question, **options))

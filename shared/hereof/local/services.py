@@ -1,0 +1,66 @@
+"""Builds the laptop's services. Nothing connects or loads a model until it is used."""
+
+import getpass
+import os
+from importlib.util import find_spec
+from pathlib import Path
+
+from hereof.adapters.anthropic_model import AnthropicModel, BedrockModel
+from hereof.adapters.local_ocr import LocalOcr
+from hereof.adapters.onnx_embedder import OnnxEmbedder
+from hereof.adapters.recorded_replies import RecordedReplies
+from hereof.adapters.sqlite_index import SqliteIndex
+from hereof.adapters.sqlite_store import SqliteStore
+from hereof.adapters.sqlite_uploads import SqliteUploads
+from hereof.domain.errors import InvalidInput
+from hereof.local.export import DEFAULT_RERANKER, embedder_named, reranker_named
+from hereof.local.settings import Settings
+from hereof.ports.model import Model
+from hereof.ports.services import Services
+from hereof.workspace.workspace import Workspace
+
+# There is no state machine here, so the SDK does the retrying.
+_RETRIES = 4
+
+
+def local_services(home: Path | None = None, replies: Path | None = None) -> Services:
+    settings = Settings.from_environment()
+    folder = home or settings.folder
+    # It holds clients' contracts, so it is for this user alone.
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    live = _live_model(settings)
+    return Services(
+        store=SqliteStore(folder / "store.db"),
+        uploads=SqliteUploads(folder / "store.db"),
+        index=SqliteIndex(folder / "index.db"),
+        embedder=embedder_named(settings.embedder) if settings.embedder else OnnxEmbedder(),
+        reranker=reranker_named(settings.reranker or DEFAULT_RERANKER),
+        ocr=LocalOcr(),
+        model=RecordedReplies(replies, live) if replies else live,
+        model_name=settings.model,
+        max_question_tokens=settings.max_question_tokens,
+        prices_path=settings.prices,
+    )
+
+
+def open_workspace(home: Path | None = None, replies: Path | None = None) -> Workspace:
+    return Workspace(local_services(home, replies), asked_by=_user())
+
+
+def _live_model(settings: Settings) -> Model | None:
+    if settings.provider == "bedrock":
+        region = os.environ.get("AWS_REGION") or os.environ.get("AWS_DEFAULT_REGION")
+        if not region or not find_spec("boto3"):
+            raise InvalidInput("Bedrock needs AWS_REGION set, and hereof's `aws` extra installed.")
+        return BedrockModel(region, _RETRIES)
+    if os.environ.get("ANTHROPIC_API_KEY") or os.environ.get("ANTHROPIC_AUTH_TOKEN"):
+        return AnthropicModel(retries=_RETRIES)
+    return None
+
+
+def _user() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        # A container may run under a user id that has no name.
+        return "local"

@@ -1,0 +1,170 @@
+"""The Desk over one set of services, for one tenant and one person."""
+
+import datetime
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+from hereof.answering import queries, steps
+from hereof.answering.retention import withdraw_answers
+from hereof.catalog.holds import hold
+from hereof.catalog.pinned import PinnedMatter, pin, read_whole
+from hereof.domain.amendments import Changes
+from hereof.domain.answers import Answer, DryRun, Query
+from hereof.domain.errors import HereofError, NotFound, ReplyPending
+from hereof.domain.matters import MatterId
+from hereof.domain.provisions import Evidence, Outline
+from hereof.domain.questions import Question
+from hereof.domain.reading import DocumentCard
+from hereof.domain.snapshots import FileStatus
+from hereof.ingest import matters
+from hereof.ingest.statuses import file_statuses
+from hereof.linking.reading import changes_of
+from hereof.ports.desk import Progress, Source, no_progress
+from hereof.ports.services import Services
+from hereof.retrieval.lookup import show
+from hereof.retrieval.outline import outline
+from hereof.workspace.document_cards import document_cards
+
+T = TypeVar("T")
+
+_LONGEST_QUERY_SECONDS = 6 * 3600
+
+
+class Workspace:
+    """Methods that need the readers or numpy import them, so that the others start quickly."""
+
+    def __init__(self, services: Services, tenant: str = "local", asked_by: str = "local") -> None:
+        self.services = services
+        self.tenant = tenant
+        self.asked_by = asked_by
+
+    def matters(self) -> list[str]:
+        return matters.list_matters(self.services, self.tenant)
+
+    def add(
+        self,
+        matter: str,
+        sources: Iterable[Source],
+        summaries: bool = False,
+        progress: Progress = no_progress,
+    ) -> list[FileStatus]:
+        from hereof.ingest.files import add_files
+
+        statuses = add_files(self.services, self._id(matter), sources, summaries, progress)
+        self._withdraw_answers(matter)
+        return statuses
+
+    def status(self, matter: str) -> list[FileStatus]:
+        return file_statuses(self.services, self._id(matter))
+
+    def documents(self, matter: str) -> list[DocumentCard]:
+        return document_cards(self.services, self._id(matter))
+
+    def remove(self, matter: str, names: Sequence[str]) -> list[FileStatus]:
+        from hereof.ingest.files import remove_files
+
+        statuses = remove_files(self.services, self._id(matter), names)
+        self._withdraw_answers(matter)
+        return statuses
+
+    def reindex(self, matter: str, progress: Progress = no_progress) -> list[FileStatus]:
+        from hereof.ingest.files import reindex
+
+        return reindex(self.services, self._id(matter), progress)
+
+    def purge(self, matter: str) -> None:
+        matters.purge_matter(self.services, self._id(matter))
+
+    def pin(
+        self, matter: str, as_of: datetime.date | None = None, snapshot: str | None = None
+    ) -> PinnedMatter:
+        return pin(self.services.store, self._id(matter), snapshot, as_of)
+
+    def outline(
+        self, matter: str, document: str | None = None, as_of: datetime.date | None = None
+    ) -> list[Outline]:
+        return self._read(matter, as_of, lambda pinned: outline(pinned, document))
+
+    def show(
+        self,
+        matter: str,
+        reference: str,
+        document: str | None = None,
+        as_of: datetime.date | None = None,
+    ) -> Evidence:
+        return self._read(matter, as_of, lambda pinned: show(pinned, reference, document))
+
+    def search(self, matter: str, question: Question) -> Evidence:
+        from hereof.retrieval.search import search
+
+        return self._read(matter, question.as_of, lambda p: search(self.services, p, question))
+
+    def changes(
+        self, matter: str, document: str | None = None, as_of: datetime.date | None = None
+    ) -> Changes:
+        return self._read(matter, as_of, lambda pinned: _changes(pinned, document))
+
+    def dry_run(self, matter: str, question: Question) -> DryRun:
+        from hereof.answering.dry_run import dry_run
+
+        return self._read(matter, question.as_of, lambda p: dry_run(self.services, p, question))
+
+    def ask(self, matter: str, question: Question, progress: Progress = no_progress) -> Answer:
+        query = self.run(matter, self.submit(matter, question).id, progress)
+        if query.answer is None:
+            raise (ReplyPending if query.status == "pending" else HereofError)(query.error)
+        return query.answer
+
+    def submit(self, matter: str, question: Question, idempotency_key: str | None = None) -> Query:
+        matter_id = self._id(matter)
+        return queries.submit(self.services, matter_id, question, self.asked_by, idempotency_key)
+
+    def run(self, matter: str, query_id: str, progress: Progress = no_progress) -> Query:
+        """Run a submitted query in this process. Its snapshot outlives any change meanwhile."""
+        services, matter_id = self.services, self._id(matter)
+        snapshot = self.query(matter, query_id).snapshot
+        state = {"tenant": self.tenant, "matter": matter, "query": query_id}
+        try:
+            hold(services.store, matter_id, query_id, _LONGEST_QUERY_SECONDS, snapshot)
+            return steps.run_query(services, matter_id, query_id, progress)
+        except BaseException as error:
+            interrupted = isinstance(error, KeyboardInterrupt | NotFound)
+            steps.fail(services, state, "ABORTED" if interrupted else type(error).__name__)
+            raise
+        finally:
+            matters.release_snapshot(services, matter_id, query_id)
+            self._withdraw_answers(matter, unless_current=snapshot)
+
+    def query(self, matter: str, query_id: str) -> Query:
+        return queries.load_query(self.services.store, self._id(matter), query_id)
+
+    def queries(self, matter: str, after: str | None = None, limit: int = 50) -> list[Query]:
+        filed = queries.list_queries(self.services.store, self._id(matter), after, limit)
+        return [each.query for each in filed]
+
+    def _id(self, matter: str) -> MatterId:
+        return MatterId(self.tenant, matter)
+
+    def _read(
+        self, matter: str, as_of: datetime.date | None, read: Callable[[PinnedMatter], T]
+    ) -> T:
+        return read_whole(self.services.store, self._id(matter), read, as_of)
+
+    def _withdraw_answers(self, matter: str, unless_current: str | None = None) -> None:
+        try:
+            current = self.pin(matter).snapshot
+        except NotFound:
+            return
+        if current.id != unless_current:
+            withdraw_answers(self.services.store, self._id(matter), current)
+
+
+def _changes(matter: PinnedMatter, document: str | None) -> Changes:
+    if document is not None:
+        return changes_of(matter.family(document), matter.as_of, matter.entry(document).name)
+    families = (matter.family(family.members[0]) for family in matter.snapshot.families)
+    found = [changes_of(family, matter.as_of) for family in families]
+    return Changes(
+        edits=tuple(edit for changes in found for edit in changes.edits),
+        missing=tuple(gap for changes in found for gap in changes.missing),
+    )

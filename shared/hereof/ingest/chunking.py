@@ -18,14 +18,17 @@ from hereof.ingest.registry import register
 from hereof.linking.revise import PARSER_VERSION
 from hereof.ports.desk import Progress, no_progress
 from hereof.ports.services import Services
+from hereof.ports.store import MAX_RECORD_BYTES
 from hereof.ports.uploads import Upload
 from hereof.readers.archives import is_archive, unpack
 from hereof.readers.read import MAX_FILE_BYTES, READER_VERSION
 from hereof.retrieval.passages import PASSAGE_VERSION
 
 TOO_LARGE = (
-    f"It is larger than the limit of {MAX_FILE_BYTES // 2**20} MB. Split it and add the parts."
+    f"It is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB. Split it and add the parts."
 )
+# About 4,000 files. The rest of a record is room for the reasons why some of them fail.
+_MAX_MEMBER_LIST_BYTES = MAX_RECORD_BYTES * 3 // 4
 
 
 def chunk_upload(
@@ -135,8 +138,8 @@ def _with_members(record: FileRecord, data: bytes) -> FileRecord:
             members.append(Member(name, sha256, content))
     except Exception as error:
         return replace(record, failure=reason_for(error))
-    if not members:
-        return replace(record, failure="The archive holds no documents.")
+    if len(encode(members)) > _MAX_MEMBER_LIST_BYTES:
+        return replace(record, failure="The archive holds too many files. Split it, or unpack it.")
     return replace(record, members=tuple(members))
 
 

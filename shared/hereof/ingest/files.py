@@ -60,7 +60,7 @@ def add_files(
 
 def catch_up(services: Services, matter: MatterId, progress: Progress = no_progress) -> None:
     """Read and publish every upload that is still waiting."""
-    waiting = (each for each in survey(services, matter) if not each.entry and not each.failure)
+    waiting = (each for each in survey(services, matter) if each.is_waiting)
     with _settling(services, matter):
         for name in dict.fromkeys(each.upload for each in waiting):
             progress(name)

@@ -47,7 +47,7 @@ def index_content(services: Services, matter: MatterId, content: str) -> None:
         return
     services.index.put(matter, revision_id, passages, vectors)
     entry = replace(marker.entry, embedder=services.embedder.name)
-    advance(lambda _: Marker(entry, "ready"))
+    advance(lambda _: Marker(entry, "ready", passages=len(passages)))
 
 
 def give_up_indexing(services: Services, matter: MatterId, content: str) -> None:

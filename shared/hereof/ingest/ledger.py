@@ -52,6 +52,8 @@ class Marker:
     entry: Entry
     stage: Literal["writing", "parsed", "ready"]
     failure: str | None = None
+    # How many the index should hold, once it is ready.
+    passages: int = 0
 
 
 def file_key(name: str) -> str:

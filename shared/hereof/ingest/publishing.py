@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from hereof.catalog.codec import encode
-from hereof.catalog.pinned import superseded
 from hereof.catalog.records import content_of, digest, fresh_id, retrying
 from hereof.catalog.revisions import load_revision
 from hereof.catalog.snapshots import (
@@ -15,7 +15,6 @@ from hereof.catalog.snapshots import (
     save_snapshot,
     swap_head,
 )
-from hereof.domain.errors import Conflict, NotFound
 from hereof.domain.matters import MatterId
 from hereof.domain.snapshots import Entry, FamilyEntry, FileStatus, Snapshot
 from hereof.ingest.failures import reason_for
@@ -30,12 +29,19 @@ from hereof.ports.store import Store
 UNLINKED = "It could not be read together with the documents that it belongs to."
 
 
+class _Linked(NamedTuple):
+    members: tuple[str, ...]
+    blob: bytes
+
+
 def publish(services: Services, matter: MatterId) -> Snapshot | None:
     """Make the head agree with the uploads. Return its snapshot, or None if there is no matter."""
-    return retrying(lambda: _attempt(services, matter))
+    # A lost race does not cost the linking again.
+    linked: dict[str, _Linked] = {}
+    return retrying(lambda: _attempt(services, matter, linked))
 
 
-def _attempt(services: Services, matter: MatterId) -> Snapshot | None:
+def _attempt(services: Services, matter: MatterId, linked: dict[str, _Linked]) -> Snapshot | None:
     store = services.store
     # The head comes first: whoever swaps it has then seen all that the last writer saw.
     head, version = read_head(store, matter)
@@ -45,20 +51,20 @@ def _attempt(services: Services, matter: MatterId) -> Snapshot | None:
     standings = survey(services, matter)
     previous = load_snapshot(store, matter, head.snapshot) if head else None
     entries, unread = select(standings, previous)
-    linked = {content_of(each.id): each for each in previous.families} if previous else {}
+    unchanged = {content_of(each.id): each for each in previous.families} if previous else {}
     by_name = {entry.name: entry for entry in entries}
     families = []
     for names in group(entries):
         members = [by_name[name] for name in names]
         content = digest(LINKER_VERSION, [(entry.name, entry.revision) for entry in members])
-        try:
-            family = linked.get(content) or _link(store, matter, content, members)
-        except NotFound as error:
-            if read_head(store, matter)[1] != version:
-                raise Conflict("Another writer keeps changing the matter. Try again.") from error
-            family = "Part of its stored data is missing. Run `hereof reindex`."
-        if isinstance(family, FamilyEntry):
-            families.append(family)
+        if content in unchanged:
+            families.append(unchanged[content])
+            continue
+        family = linked.get(content) or _link(store, matter, members)
+        if isinstance(family, _Linked):
+            linked[content] = family
+            families.append(FamilyEntry(fresh_id(content), family.members))
+            store.put_blob(matter, FAMILIES + families[-1].id, family.blob)
             continue
         # Publishing an agreement without its amendments would pass off old terms as current.
         for entry in members:
@@ -81,20 +87,17 @@ def _attempt(services: Services, matter: MatterId) -> Snapshot | None:
     return snapshot
 
 
-def _link(
-    store: Store, matter: MatterId, content: str, members: Sequence[Entry]
-) -> FamilyEntry | str:
-    """Link and store a family, or return why that cannot be done."""
+def _link(store: Store, matter: MatterId, members: Sequence[Entry]) -> _Linked | str:
+    """The linked family, or why it cannot be had."""
     loaded = []
     for entry in members:
         revision = load_revision(store, matter, entry.revision)
         if revision is None:
-            raise superseded(matter)
+            # If a clean-up took it, that also moved the head, and this attempt will not be used.
+            return "Part of its stored data is missing. Run `hereof reindex`."
         loaded.append((entry, revision))
     try:
         family = link_family(loaded)
     except Exception as error:
         return reason_for(error)
-    family_id = fresh_id(content)
-    store.put_blob(matter, FAMILIES + family_id, encode(family))
-    return FamilyEntry(family_id, tuple(member.name for member in family.members))
+    return _Linked(tuple(member.name for member in family.members), encode(family))

@@ -24,6 +24,10 @@ class Standing:
     entry: Entry | None = None
     failure: str | None = None
 
+    @property
+    def is_waiting(self) -> bool:
+        return self.entry is None and self.failure is None
+
 
 def survey(services: Services, matter: MatterId) -> list[Standing]:
     uploads = [upload for upload in services.uploads.list(matter) if not is_clutter(upload.name)]

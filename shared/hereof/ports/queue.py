@@ -31,7 +31,14 @@ class PublishTask:
     ticket: int | None
 
 
-Task = ChunkTask | IndexTask | PublishTask
+@dataclass(frozen=True, slots=True)
+class SweepTask:
+    """Redrive this matter's stuck files and delete its unused data."""
+
+    matter: MatterId
+
+
+Task = ChunkTask | IndexTask | PublishTask | SweepTask
 
 
 class Queue(Protocol):

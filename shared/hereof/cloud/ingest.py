@@ -1,0 +1,38 @@
+"""What the ingest handlers call. An exception means that the message should be delivered again."""
+
+from contextlib import suppress
+
+from hereof.adapters.sqs_queue import tasks_in
+from hereof.answering.retention import withdraw_answers
+from hereof.catalog.pinned import pin
+from hereof.cloud.services import cloud_queue, cloud_services
+from hereof.cloud.settings import cloud_settings
+from hereof.domain.errors import NotFound
+from hereof.ingest.queued import give_up, queue_sweep, run_task
+from hereof.ports.queue import SweepTask, Task
+
+
+def handle_message(body: str) -> list[Task]:
+    """For a message on the chunk, index or publish queue. Returns what was done, for the log."""
+    services, settings = cloud_services(), cloud_settings()
+    tasks = tasks_in(body)
+    for task in tasks:
+        run_task(services, cloud_queue(), task, settings.summaries, settings.stuck_seconds)
+        if isinstance(task, SweepTask):
+            with suppress(NotFound):
+                current = pin(services.store, task.matter).snapshot
+                withdraw_answers(services.store, task.matter, current)
+    return tasks
+
+
+def handle_dead_letter(body: str) -> list[Task]:
+    """For a message that has used up its deliveries: its file fails, with a reason."""
+    tasks = tasks_in(body)
+    for task in tasks:
+        give_up(cloud_services(), cloud_queue(), task)
+    return tasks
+
+
+def start_sweep() -> int:
+    """For the schedule. Returns the number of matters that will be swept."""
+    return queue_sweep(cloud_services(), cloud_queue())

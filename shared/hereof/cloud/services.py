@@ -1,0 +1,66 @@
+"""The adapters of a Lambda function. None of them connects or loads a model until it is used."""
+
+from functools import cache, partial
+from pathlib import Path
+
+from hereof.adapters.anthropic_model import AnthropicModel, BedrockModel
+from hereof.adapters.aws_store import AwsStore
+from hereof.adapters.exported_embedder import ExportedEmbedder
+from hereof.adapters.exported_model import is_exported
+from hereof.adapters.onnx_embedder import OnnxEmbedder
+from hereof.adapters.onnx_reranker import OnnxReranker
+from hereof.adapters.opensearch_index import OpenSearchIndex
+from hereof.adapters.s3_uploads import S3Uploads
+from hereof.adapters.secrets_manager import read_api_key
+from hereof.adapters.sqlite_index import SqliteIndex
+from hereof.adapters.sqs_queue import SqsQueue
+from hereof.adapters.textract_ocr import TextractOcr
+from hereof.cloud.settings import Settings, cloud_settings
+from hereof.ports.model import Model
+from hereof.ports.queue import Queue
+from hereof.ports.search import Embedder, SearchIndex
+from hereof.ports.services import Services
+
+
+@cache
+def cloud_services() -> Services:
+    settings = cloud_settings()
+    return Services(
+        store=AwsStore(settings.data_bucket, settings.table, settings.grace_seconds),
+        uploads=S3Uploads(settings.uploads_bucket),
+        index=_index(settings),
+        embedder=_embedder(settings),
+        reranker=OnnxReranker(settings.reranker_dir) if settings.reranker_dir else None,
+        ocr=TextractOcr(),
+        model=_model(settings),
+        model_name=settings.model,
+        max_question_tokens=settings.max_question_tokens,
+        prices_path=settings.prices,
+    )
+
+
+def cloud_queue() -> Queue:
+    settings = cloud_settings()
+    return SqsQueue(settings.chunk_queue_url, settings.index_queue_url, settings.publish_queue_url)
+
+
+def _index(settings: Settings) -> SearchIndex:
+    scheme, _, path = settings.search_endpoint.partition(":")
+    if scheme == "file":
+        return SqliteIndex(Path(path))
+    return OpenSearchIndex(settings.search_endpoint, settings.region)
+
+
+def _embedder(settings: Settings) -> Embedder:
+    if is_exported(settings.embedder_dir):
+        return ExportedEmbedder(settings.embedder_dir)
+    return OnnxEmbedder(settings.embedder, Path(settings.embedder_dir))
+
+
+def _model(settings: Settings) -> Model | None:
+    """The SDK does not retry here: Step Functions does for a question, and SQS for summaries."""
+    if settings.model_provider == "bedrock":
+        return BedrockModel(settings.region, retries=0)
+    if settings.model_provider == "anthropic":
+        return AnthropicModel(partial(read_api_key, settings.model_secret_arn), retries=0)
+    return None

@@ -1,0 +1,103 @@
+"""The stages of ingest as tasks on a queue. A task says where to look, never what will be found."""
+
+from hereof.catalog.snapshots import read_head
+from hereof.domain.matters import MatterId
+from hereof.ingest.chunking import chunk_upload, give_up_chunking
+from hereof.ingest.indexing import give_up_indexing, index_content
+from hereof.ingest.matters import erase_derived
+from hereof.ingest.publishing import publish
+from hereof.ingest.registry import register, registration, start_edition, take_ticket
+from hereof.ingest.sweep import STUCK_SECONDS, sweep_matter
+from hereof.ports.queue import ChunkTask, IndexTask, PublishTask, Queue, SweepTask, Task
+from hereof.ports.services import Services
+from hereof.readers.files import is_clutter
+
+# A publish lists the whole matter. Waiting for this many requests for each file that it has keeps
+# the work of a large drop linear, and still lets its documents appear as it goes.
+_REQUESTS_PER_FILE = 0.25
+
+
+def run_task(
+    services: Services,
+    queue: Queue,
+    task: Task,
+    summaries: bool = False,
+    stuck_seconds: float = STUCK_SECONDS,
+) -> None:
+    """An exception means that the task should be delivered again."""
+    matter = task.matter
+    match task:
+        case ChunkTask(name=name) if not is_clutter(name):
+            # Reading can take minutes. Meanwhile, answers should warn that a newer file is coming.
+            if (ticket := take_ticket(services.store, matter)) is not None:
+                queue.send([PublishTask(matter, ticket)])
+            chunk_upload(
+                services, matter, name, lambda key: queue.send([IndexTask(matter, key)]), summaries
+            )
+            _request_publish(services, queue, matter)
+        case IndexTask(content=content):
+            index_content(services, matter, content)
+            _request_publish(services, queue, matter)
+        case PublishTask(ticket=ticket):
+            if _is_due(services, matter, ticket):
+                publish(services, matter)
+            _erase_if_purged(services, queue, matter)
+        case SweepTask():
+            sweep_matter(services, queue, matter, stuck_seconds)
+            _erase_if_purged(services, queue, matter)
+
+
+def give_up(services: Services, queue: Queue, task: Task) -> None:
+    """For a task that has used up its deliveries. A lost publish is made good by the next sweep."""
+    match task:
+        case ChunkTask(name=name):
+            give_up_chunking(services, task.matter, name)
+        case IndexTask(content=content):
+            give_up_indexing(services, task.matter, content)
+        case _:
+            return
+    _request_publish(services, queue, task.matter)
+
+
+def queue_reindex(services: Services, queue: Queue, matter: MatterId) -> None:
+    """Every file reads as processing from now until it has been rebuilt."""
+    start_edition(services.store, matter)
+    queue.send(ChunkTask(matter, upload.name) for upload in services.uploads.list(matter))
+
+
+def queue_sweep(services: Services, queue: Queue) -> int:
+    """A task for each matter, so that one large or broken matter does not hold up the rest."""
+    with_uploads = set(services.uploads.matters(None))
+    emptied = set(services.store.matters(None)) - with_uploads
+    matters = with_uploads | {each for each in emptied if registration(services.store, each)}
+    queue.send(SweepTask(matter) for matter in sorted(matters, key=str))
+    return len(matters)
+
+
+def _request_publish(services: Services, queue: Queue, matter: MatterId) -> None:
+    queue.send([PublishTask(matter, take_ticket(services.store, matter))])
+
+
+def _is_due(services: Services, matter: MatterId, ticket: int | None) -> bool:
+    """The newest request always publishes, so the last change of all is never left waiting."""
+    registered = registration(services.store, matter)
+    if registered is None or ticket is None:
+        return False
+    head, _ = read_head(services.store, matter)
+    if head is None:
+        return True
+    if ticket <= head.ticket:
+        return False
+    backlog = registered.ticket - head.ticket
+    return ticket >= registered.ticket or backlog >= _REQUESTS_PER_FILE * head.files
+
+
+def _erase_if_purged(services: Services, queue: Queue, matter: MatterId) -> None:
+    """Work that was under way during a purge writes after it. All such work ends here."""
+    if registration(services.store, matter) or services.uploads.list(matter):
+        return
+    erase_derived(services, matter)
+    # A matter of the same name may have begun meanwhile, and lost its first writes.
+    if uploads := services.uploads.list(matter):
+        register(services, matter, uploads[0].name)
+        queue_reindex(services, queue, matter)

@@ -2,7 +2,7 @@
 
 import datetime
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Protocol
 
 from hereof.domain.text import Span
 
@@ -38,6 +38,23 @@ class Clause:
     terms: tuple[str, ...] = ()
 
 
+class TreeNode(Protocol):
+    """A clause as first written or as amended. Once amended, its id is not its position."""
+
+    @property
+    def id(self) -> int: ...
+    @property
+    def parent(self) -> int | None: ...
+    @property
+    def kind(self) -> ClauseKind: ...
+    @property
+    def label(self) -> str: ...
+    @property
+    def heading(self) -> str: ...
+    @property
+    def terms(self) -> tuple[str, ...]: ...
+
+
 MentionKind = Literal["term", "reference"]
 
 
@@ -52,6 +69,14 @@ class Mention:
     name: str
     # The instrument named after a reference, as in "of the Credit Agreement"; "" for this one.
     instrument: str = ""
+    # What a reference calls its target, in the singular: "section", "paragraph", "schedule".
+    unit: str = ""
+    # The reference says that it is close by: "above", "hereof", "of this Schedule".
+    local: bool = False
+    # The last label of a range: "7.05" in "Sections 7.01 through 7.05".
+    through: str = ""
+    # The definition whose limb is meant, as in "clause (b) of the definition of Debt".
+    definition: str = ""
 
 
 DocumentKind = Literal["agreement", "amendment", "restatement", "side_letter", "schedule"]
@@ -88,6 +113,14 @@ class Lineage:
     # "2" for Amendment No. 2 or Second Amendment; "C" for Exhibit C.
     number: str | None = None
     recites: tuple[Recited, ...] = ()
+    # A schedule's own designation: "Exhibit C", "Joint Schedule 1".
+    label: str = ""
+    # Distinctive capitalised words of the opening, lower-cased: who it is about.
+    names: tuple[str, ...] = ()
+    # Every date in the opening.
+    dates: tuple[datetime.date, ...] = ()
+    # It says that a party has changed its name or succeeded another.
+    successor: bool = False
 
 
 Flag = Literal[

@@ -1,0 +1,81 @@
+"""Finds what might divide a document: parts, attachments and the signature block."""
+
+import re
+from collections.abc import Iterator
+
+from hereof.clauses.labels import ATTACHMENT_WORDS
+from hereof.clauses.layout import Layout, Lead
+from hereof.clauses.markers import Marker
+from hereof.clauses.numerals import NUMBER_WORD
+
+_WORDS = "|".join(f"{word}|{word.upper()}" for word in (*ATTACHMENT_WORDS, "Part"))
+DESIGNATION = (
+    r"(?:[0-9]{1,3}[A-Za-z]?(?:\.[0-9]{1,3}[A-Z]?){0,3}|[IVX]{1,6}|[A-Z]{1,2})"
+    r"(?:[-–.][0-9]{1,2}|[-–][A-Z])?(?![A-Za-z0-9])(?:\([a-zA-Z0-9]{1,4}\)){0,3}"
+)
+_DIVIDER = re.compile(
+    rf"(?P<word>{_WORDS}) (?:No\. ?|NO\. ?|#)?[\"“]?"
+    rf"(?P<designation>{NUMBER_WORD}\b|{DESIGNATION})[\"”]?"
+)
+# "Joint Schedule 1", "Call-Off Schedule 9".
+_QUALIFIER = re.compile(r"(?:^|\n)((?:[A-Z][A-Za-z-]{2,12} ){1,2})\Z")
+_NOT_A_QUALIFIER = frozenset(["the", "this", "see", "in", "to", "of", "and", "each", "any", "on", "per", "as", "under"])
+_TITLE_FOLLOWS = re.compile(
+    r"[.:]?(?:\n|\Z)|[.:]? (?:[-–—|:] ?)?(?:[A-Z0-9(\[\"“]|to (?:the )?[A-Z])|[-–—]"
+)
+_PROSE_FOLLOWS = re.compile(
+    r"(?: \([^()\n]{1,80}\))? (?:(?i:here[a-z]+|attached|shall|sets|is|are|and|or|will)|of)\b"
+)
+_SENTENCE = re.compile(r"[^\n.]{0,120} (?:shall|will|must|is|are|may|sets|contains|applies) ")
+_SIGNATURE = re.compile(
+    r"I[Nn] W(?:ITNESS|itness) (?i:where ?of|thereof|of which)|In witness whereof"
+    r"|(?<![^\n])(?:AS WITNESS|EXECUTED (?:AS|as) |(?:SIGNED|Signed) (?i:by|for and on behalf)\b"
+    r"|(?:Very truly yours|Yours (?:sincerely|faithfully|truly|very truly)|Sincerely),)"
+)
+# The number that a filing gives to the whole document, and repeats at the top of its pages.
+_FILING_NUMBER = re.compile(r"Exhibit (?:[0-9]{1,2}\.[0-9].*|10|99)")
+
+
+def find_dividers(layout: Layout) -> Iterator[Marker]:
+    text = layout.text
+    for match in _SIGNATURE.finditer(text):
+        yield Marker("signature", match.start(), match.start(), weight=4.0)
+    filed_as = None
+    for match in _DIVIDER.finditer(text):
+        start, word = match.start(), match["word"]
+        label = f"{word.capitalize()} {match['designation']}"
+        if start < 400 and _FILING_NUMBER.fullmatch(label):
+            filed_as = label
+        if label == filed_as:
+            continue
+        qualifier = _QUALIFIER.search(text, max(start - 30, 0), start)
+        if (
+            qualifier
+            and word != "Part"
+            and _NOT_A_QUALIFIER.isdisjoint(qualifier[1].lower().split())
+        ):
+            start, label = qualifier.start(1), qualifier[1].title() + label
+        weight = _weigh(layout, start, match.end(), word.isupper())
+        if weight > 0:
+            role = "part" if word.capitalize() == "Part" else "attachment"
+            yield Marker(role, start, match.end(), label, weight)
+
+
+def _weigh(layout: Layout, start: int, end: int, capitals: bool) -> float:
+    text = layout.text
+    if not _TITLE_FOLLOWS.match(text, end) or _PROSE_FOLLOWS.match(text, end):
+        return 0.0
+    lead, block = layout.lead(start), layout.block_at(start)
+    if block.kind == "footnote" or (start and not text[start - 1].isspace()):
+        return 0.0
+    if lead is Lead.BLOCK:
+        if block.kind == "table_row":
+            return 0.5
+        if block.span.end - start < 120 and not _SENTENCE.match(text, end):
+            return 4.0
+        return 3.0 if capitals else 0.0 if _SENTENCE.match(text, end) else 1.5
+    if lead in (Lead.STOP, Lead.TITLE, Lead.COLON) and text[end : end + 1] != ".":
+        if capitals:
+            return 2.0
+        return 0.5 if text[end : end + 12].isupper() else 0.0
+    return 0.0

@@ -1,0 +1,19 @@
+"""A clause while the tree is being built."""
+
+from dataclasses import dataclass
+
+from hereof.domain.clauses import ClauseKind
+
+
+@dataclass(slots=True, eq=False)
+class Draft:
+    """Its text runs from `start` to wherever the next draft starts."""
+
+    kind: ClauseKind
+    start: int
+    # Where its number ends.
+    body: int
+    parent: "Draft | None" = None
+    label: str = ""
+    heading: str = ""
+    terms: tuple[str, ...] = ()

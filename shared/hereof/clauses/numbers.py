@@ -1,0 +1,116 @@
+"""Finds and weighs what might number an article or a section."""
+
+import re
+from collections.abc import Iterator
+
+from hereof.clauses.layout import Layout, Lead
+from hereof.clauses.markers import Marker, Path, Reading
+from hereof.clauses.numerals import NUMBER_WORD, cardinal_value, letter_value, roman_value
+
+# "3 . 1 5" is how text extraction spaces out 3.15.
+_SPACED = r"[0-9](?: ?[0-9])? ?\. [0-9](?: ?[0-9])?(?= [A-Z\"“])|[0-9]{1,2} \.[0-9]{1,2}"
+_DECIMAL = r"[0-9]{1,3}(?:[A-Z](?=\.[0-9]))?(?:\.[0-9]{1,3}){0,6}(?:[A-Z](?![A-Za-z]))?"
+_WORD = r"ARTICLE|Article|SECTION|Section|CLAUSE|Clause|A ?R ?T ?I ?C ?L ?E|S ECTION|§"
+_NUMBER = re.compile(
+    r"(?<![^\s\[“\"])(?=[0-9A-Z§])(?:"
+    rf"(?P<word>{_WORD})\s?"
+    rf"(?P<worded>{_SPACED}|{_DECIMAL}|(?:[IVXL]{{1,7}}|{NUMBER_WORD})\b)"
+    rf"|(?P<bare>{_SPACED}|{_DECIMAL}|(?:[IVX]{{1,6}}|[A-Z])(?=\.\s))"
+    r")(?P<stop> ?[.:](?![0-9]))?"
+)
+# A number may be set hard against its heading ("1.1Amount"), but not against "%" or "(a)".
+_GLUED_HEADING = re.compile(r"[A-Z][A-Za-z]|[“\"][A-Z]|\[|[—–]|-[A-Z ]")
+_OPENING = re.compile(r"\s?(?:[|—–-]{1,2}\s?)?(?:\((?:[a-z]|[A-Z1])\)\s?)?(.?)")
+_CONTINUES_CITATION = re.compile(
+    r"\s(?:(?:of|OF|and|AND|or|OR|to|TO|through|above|below|here[a-z]+|HERE[A-Z]+|there[a-z]+"
+    r"|shall|SHALL|will|WILL|is|IS)\b|\([A-Z][a-z]{2})"
+)
+_AMOUNT = re.compile(r"\s?(?:%|percent|per cent|million|billion|[ap]\.m|[AP]\.?M\b|to 1\b|x\b)")
+_COMPONENT = re.compile(r"([0-9]+)([A-Z]?)")
+
+_LEAD_WEIGHTS = {
+    Lead.BLOCK: 3.0,
+    Lead.STOP: 2.0,
+    Lead.COLON: 2.0,
+    Lead.SEMICOLON: 1.5,
+    Lead.TITLE: 0.3,
+    Lead.WRAPPED: -0.5,
+    Lead.PROSE: -2.0,
+}
+_LEAST_WEIGHT = -1.5
+
+
+def find_numbers(layout: Layout) -> Iterator[Marker]:
+    for match in _NUMBER.finditer(layout.text):
+        start = match.start()
+        if start and layout.text[start - 1] in '[“"':
+            start -= 1
+        printed = (match["worded"] or match["bare"]).replace(" ", "")
+        weight = _weigh(layout, match, start, printed)
+        if weight is None or weight < _LEAST_WEIGHT:
+            continue
+        word = (match["word"] or "").replace(" ", "").capitalize()
+        readings = _readings(printed, bool(word))
+        if readings:
+            label = f"Article {printed}" if word == "Article" else printed
+            single = len(readings[0].path) == 1
+            form = word + ("1" if printed[0].isdigit() else "I")
+            form += "." if single and match["stop"] and not word else ""
+            yield Marker("number", start, match.end(), label, weight, readings, form)
+
+
+def _readings(printed: str, worded: bool) -> tuple[Reading, ...]:
+    if printed[0].isdigit():
+        path: Path = tuple(
+            int(digits) + (letter_value(suffix) or 0) / 100
+            for digits, suffix in _COMPONENT.findall(printed)
+        )
+        # "12.0" heads 12.1.
+        return (Reading("number", path[:-1] if len(path) > 1 and not path[-1] else path),)
+    number = cardinal_value(printed) if worded else roman_value(printed)
+    letter = None if worded or len(printed) > 1 else letter_value(printed)
+    values = (("number", number), ("capital", letter))
+    return tuple(Reading(series, (value,)) for series, value in values if value)
+
+
+def _weigh(layout: Layout, match: re.Match[str], start: int, printed: str) -> float | None:
+    """How much this looks like the start of a clause; None if it cannot be one."""
+    text, end = layout.text, match.end()
+    glued = end < len(text) and not text[end].isspace()
+    if glued and not (_GLUED_HEADING.match(text, end) or (match["stop"] and text[end] == "(")):
+        return None
+    plain = not match["word"] and "." not in printed
+    if plain and not match["stop"] and (glued or not layout.starts_line(start)):
+        return None
+    lead = layout.lead(start)
+    block = layout.block_at(start)
+    if lead is Lead.CITATION or block.kind == "footnote" or _AMOUNT.match(text, end):
+        return None
+    weight = _LEAD_WEIGHTS[lead] + _opening_weight(text, end, lead, bool(match["stop"]))
+    if plain:
+        weight -= 0.5 if match["stop"] else 1.5
+        weight -= 0.0 if lead in (Lead.BLOCK, Lead.STOP, Lead.COLON) else 0.8
+    if match["word"] == "ARTICLE":
+        weight += 1.0
+    if text[start] in '“"':
+        weight -= 1.5
+    if block.kind == "table_row":
+        weight -= 1.0 if start == block.span.start else 4.0
+    if start == block.span.start and (block.level is not None or block.kind == "heading"):
+        weight += 2.0
+    elif layout.emphasis_at(min(end + 1, len(text))):
+        weight += 0.5
+    return weight
+
+
+def _opening_weight(text: str, end: int, lead: Lead, stopped: bool) -> float:
+    opening = _OPENING.match(text, end)
+    first = opening[1] if opening else ""
+    if not stopped and _CONTINUES_CITATION.match(text, end):
+        return -3.0 if first.islower() else -1.5
+    if first.isupper() or (first and first in '“"‘[*'):
+        return 1.0
+    if first.islower():
+        # The limbs of a sentence are often numbered 4.2.1, 4.2.2.
+        return -0.5 if lead in (Lead.BLOCK, Lead.COLON, Lead.SEMICOLON) else -2.0
+    return -1.5

@@ -1,0 +1,119 @@
+"""One document's clauses, indexed by label and by defined term."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from hereof.clauses.labels import label_key
+from hereof.domain.clauses import TreeNode
+
+_POINTER = re.compile(
+    r"(?:meanings?|defined|definition)\b[^.;]{0,70}?\b(?:in|under|by) "
+    r"|[|”\"] ?(?:Sections?|Clause|§|Preamble|Recitals?|[0-9]+\.[0-9])"
+)
+_LONGEST_POINTER = 260
+_CITES_PARAGRAPHS = re.compile(r"\b[Pp]aragraphs? [0-9]")
+
+
+@dataclass(frozen=True)
+class Instrument:
+    """A document as the resolver sees it: as first written, or as amended."""
+
+    name: str
+    # In reading order, with each one's own text.
+    clauses: Sequence[TreeNode]
+    texts: Sequence[str]
+    title: str = ""
+    # The name of the agreement that it amends or is attached to.
+    base: str | None = None
+    amends: bool = False
+    # A schedule's own designation: "Joint Schedule 1".
+    label: str = ""
+
+    @cached_property
+    def positions(self) -> dict[int, int]:
+        return {clause.id: position for position, clause in enumerate(self.clauses)}
+
+    @cached_property
+    def by_label(self) -> dict[str, list[TreeNode]]:
+        index = defaultdict(list)
+        for clause in self.clauses:
+            if clause.label:
+                index[label_key(clause.label)].append(clause)
+        return dict(index)
+
+    @cached_property
+    def by_term(self) -> dict[str, list[TreeNode]]:
+        index = defaultdict(list)
+        for clause, text in zip(self.clauses, self.texts, strict=True):
+            for term in clause.terms if text else ():
+                index[term.lower()].append(clause)
+        return dict(index)
+
+    @cached_property
+    def children(self) -> dict[int | None, list[TreeNode]]:
+        index = defaultdict(list)
+        for clause in self.clauses:
+            index[clause.parent].append(clause)
+        return dict(index)
+
+    @cached_property
+    def scopes(self) -> dict[int, tuple[int, ...]]:
+        """For each clause, the attachments and parts that it is in, outermost first."""
+        scopes: dict[int, tuple[int, ...]] = {}
+        for clause in self.clauses:
+            outer = scopes.get(clause.parent, ()) if clause.parent is not None else ()
+            divides = clause.kind == "attachment" or clause.label.startswith("Part ")
+            scopes[clause.id] = (*outer, clause.id) if divides else outer
+        return scopes
+
+    @cached_property
+    def paragraphed_scopes(self) -> set[tuple[int, ...]]:
+        """Where the numbers are called paragraphs, so that "Clause 4" is the main agreement's."""
+        return {
+            self.scopes[clause.id][:1]
+            for clause, text in zip(self.clauses, self.texts, strict=True)
+            if _CITES_PARAGRAPHS.search(text)
+        }
+
+    def clause(self, clause_id: int) -> TreeNode:
+        return self.clauses[self.positions[clause_id]]
+
+    def text(self, clause_id: int) -> str:
+        return self.texts[self.positions[clause_id]]
+
+    def lineage(self, clause_id: int) -> Iterator[TreeNode]:
+        """The clause, then each of its ancestors."""
+        current: int | None = clause_id
+        while current is not None and current in self.positions:
+            clause = self.clause(current)
+            yield clause
+            current = clause.parent
+
+    def is_pointer(self, clause: TreeNode) -> bool:
+        """It only says where the term is defined: "has the meaning given in Section 2.1"."""
+        text = self.text(clause.id)
+        if (
+            clause.kind != "definition"
+            or len(text) > _LONGEST_POINTER
+            or clause.id in self.children
+        ):
+            return False
+        return bool(_POINTER.search(text)) and " means " not in text
+
+    def nearest(self, candidates: Sequence[TreeNode], origin: int | None) -> list[TreeNode]:
+        """Those in the same attachment and part as `origin`, or else nearest to the main body."""
+        if len(candidates) < 2:
+            return list(candidates)
+        here = self.scopes[origin] if origin is not None else ()
+
+        def distance(candidate: TreeNode) -> tuple[int, int]:
+            there = tuple(scope for scope in self.scopes[candidate.id] if scope != candidate.id)
+            shared = sum(a == b for a, b in zip(here, there, strict=False))
+            return -shared, len(there) - shared
+
+        distances = [distance(candidate) for candidate in candidates]
+        least = min(distances)
+        return [c for c, far in zip(candidates, distances, strict=True) if far == least]

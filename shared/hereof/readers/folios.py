@@ -65,32 +65,28 @@ def read_folio(text: str) -> Folio | None:
     return None
 
 
-def find_folios(pages: Sequence[Sequence[Line]], inside_pages: bool) -> dict[int, Folio]:
-    """Page numbers, by position among all the lines: those that count up through the document.
-
-    `inside_pages` also looks away from the edges, for formats that mark only some page breaks.
-    """
+def find_folios(pages: Sequence[Sequence[Line]]) -> dict[int, Folio]:
+    """Page numbers, by position among all the lines: those that count up through the document."""
     lines = [line for page in pages for line in page]
     found: dict[int, Folio] = {}
-    for chain in _chains(list(_candidates(pages, inside_pages))):
+    for chain in _chains(list(_candidates(pages))):
         if _is_pagination(chain, lines):
             found.update((candidate.line, candidate.folio) for candidate in chain)
     return found
 
 
-def _candidates(pages: Sequence[Sequence[Line]], inside_pages: bool) -> Iterator[_Candidate]:
+def _candidates(pages: Sequence[Sequence[Line]]) -> Iterator[_Candidate]:
     offsets = accumulate(len(line.text) + 1 for page in pages for line in page)
     position = 0
     for page in pages:
         for index, line in enumerate(page):
             offset, from_end = next(offsets), len(page) - 1 - index
             folio = read_folio(line.text)
-            if folio is None and from_end == 0 and inside_pages:
+            if folio is None and from_end == 0:
                 folio = _trailing_folio(line.text)
             if folio and line.kind != "table_row":
                 at_edge = from_end == 0 or (index == 0 and position > 0)
-                if at_edge or inside_pages or min(index, from_end) < 4:
-                    yield _Candidate(position, offset, folio, at_edge)
+                yield _Candidate(position, offset, folio, at_edge)
             position += 1
 
 
@@ -166,5 +162,4 @@ def _numbers_a_clause(candidate: _Candidate, lines: list[Line]) -> bool:
         return False
     if any(text.startswith(f"{candidate.folio.number}.1") for text in following):
         return True
-    repeats = any(line.text == following[0] for line in lines[candidate.line + 2 :][:0])
-    return following[0][:1].isalpha() and is_title(following[0]) and not repeats
+    return following[0][:1].isalpha() and is_title(following[0])

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
@@ -32,32 +32,40 @@ class _Page:
     printed: int | None = None
 
 
-def strip_sheets(sheets: list[list[Line]]) -> list[Line]:
-    """For a PDF, whose pages are all marked and are numbered as a viewer numbers them."""
-    pages = _without_furniture(sheets, inside_pages=False)
-    return _in_sequence(pages, list(range(1, len(pages) + 1)))
+def strip_sheets(sheets: list[list[Line]], unread: Collection[int] = ()) -> list[Line]:
+    """For a PDF, whose pages are numbered as a viewer numbers them."""
+    for number, sheet in enumerate(sheets, 1):
+        for line in sheet:
+            line.page = number
+    lines = _in_sequence(_without_furniture(sheets))
+    for before, line in pairwise(lines):
+        # A sentence must not be made out of the two sides of a missing page.
+        if line.page != before.page and (line.page or 0) - 1 in unread:
+            line.joint = "paragraph"
+    return lines
 
 
 def strip_pages(sheets: list[list[Line]]) -> list[Line]:
     """For text and HTML, which mark some page breaks or none, and are numbered as printed."""
-    pages = _without_furniture([sheet for sheet in sheets if sheet], inside_pages=True)
-    if len(pages) == 1 and pages[0].printed is None:
-        return pages[0].lines
-    return _in_sequence(pages, _printed_numbers(pages))
+    pages = _without_furniture(sheets)
+    if len(pages) > 1 or any(page.printed is not None for page in pages):
+        for page, number in zip(pages, _printed_numbers(pages), strict=True):
+            for line in page.lines:
+                line.page = number
+    return _in_sequence(pages)
 
 
-def _without_furniture(sheets: list[list[Line]], inside_pages: bool) -> list[_Page]:
+def _without_furniture(sheets: list[list[Line]]) -> list[_Page]:
     sheets = [[line for line in sheet if not _STAMP.fullmatch(line.text)] for sheet in sheets]
     # A running line can stand on either side of the page number.
     _peel_running_lines(sheets)
-    pages = list(_cut_at_folios(sheets, find_folios(sheets, inside_pages), inside_pages))
+    pages = list(_cut_at_folios(sheets, find_folios(sheets)))
     _peel_running_lines([page.lines for page in pages])
     return pages
 
 
-def _cut_at_folios(
-    sheets: list[list[Line]], folios: dict[int, Folio], inside_pages: bool
-) -> Iterator[_Page]:
+def _cut_at_folios(sheets: list[list[Line]], folios: dict[int, Folio]) -> Iterator[_Page]:
+    """A filing that was printed from a browser has its own pages, anywhere on the new ones."""
     position = 0
     for sheet in sheets:
         page = _Page([])
@@ -67,11 +75,11 @@ def _cut_at_folios(
                 page.lines.append(line if folio is None else _shortened(line, folio.start))
             if folio is not None:
                 page.printed = page.printed if folio.series else folio.number
-                if inside_pages and page.lines and index < len(sheet) - 1:
+                if min(index, len(sheet) - 1 - index) > 0:
                     yield page
                     page = _Page([])
         position += len(sheet)
-        if page.lines or not inside_pages:
+        if page.lines:
             yield page
 
 
@@ -189,10 +197,8 @@ def _printed_numbers(pages: list[_Page]) -> list[int]:
     return numbers
 
 
-def _in_sequence(pages: list[_Page], numbers: list[int]) -> list[Line]:
-    for page, number in zip(pages, numbers, strict=True):
-        for line in page.lines:
-            line.page = number
+def _in_sequence(pages: list[_Page]) -> list[Line]:
+    for page in pages:
         if page.lines and page.lines[0].joint != "paragraph":
             page.lines[0].joint = "open"
     return [line for page in pages for line in page.lines]

@@ -32,11 +32,41 @@ _SPELLED_OUT = {
     "\ufb05": "st",
     "\ufb06": "st",
 }
+# The signs of these two fonts that can change what a contract says. The rest serve as bullets.
+_SYMBOLS = {
+    "Symbol": dict(zip(b"\xa3\xb3\xb1\xb4\xb8\xb9<>=+-%() ", "≤≥±×÷≠<>=+-%() ", strict=True)),
+    "Wingdings": dict(zip(b"oq\xa8x\xfd\xfe\xfc ", "☐☐☐☒☒☑✓ ", strict=True)),
+}
+_RAISED_DIGITS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 class Run(NamedTuple):
     text: str
     style: Style = "plain"
+
+
+class Entry(NamedTuple):
+    """What a table's cell says, and the first and last column that it stands in."""
+
+    runs: list[Run]
+    first: int
+    last: int
+    # It is merged down from the row above.
+    repeated: bool = False
+
+    @property
+    def text(self) -> str:
+        return "".join(run.text for run in self.runs if run.style != "struck")
+
+
+class Row(NamedTuple):
+    entries: list[Entry]
+    # Its place in the table, and that table's size.
+    position: int
+    height: int
+    width: int
+    # The format says that it is a heading, or it is all in bold.
+    stands_out: bool
 
 
 @dataclass(slots=True)
@@ -51,6 +81,8 @@ class Line:
     level: int | None = None
     in_contents: bool = False
     page: int | None = None
+    # Kept until the furniture is out: only then can a table be followed from page to page.
+    row: Row | None = None
 
     def runs(self) -> list[Run]:
         """The runs that would make this line again, to set it inside another."""
@@ -67,6 +99,16 @@ class Line:
 def visible(text: str) -> str:
     """Without control and zero-width characters, and with ligatures as their letters."""
     return _INVISIBLE.sub(lambda match: _SPELLED_OUT.get(match[0], ""), text)
+
+
+def raised(text: str) -> str:
+    """A note's mark stays raised, so that "4.25" and its note 1 do not read as "4.251"."""
+    return text.translate(_RAISED_DIGITS) if len(text.strip()) <= 5 else text
+
+
+def symbol(font: str, code: int) -> str:
+    signs = _SYMBOLS["Wingdings" if "wingdings" in font.lower() else "Symbol"]
+    return signs.get(code & 0xFF, "•")
 
 
 def compose(runs: Iterable[Run], joint: Joint = "paragraph") -> Line | None:

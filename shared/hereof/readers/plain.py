@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from statistics import median
 
 from hereof.domain.text import Document
@@ -9,7 +10,10 @@ from hereof.readers import limits
 from hereof.readers.assembly import assemble
 from hereof.readers.furniture import SOURCE_STAMP, strip_pages
 from hereof.readers.joints import ends_sentence, is_bare_label, is_title, opens_clause
-from hereof.readers.lines import Joint, Line, visible
+from hereof.readers.lines import Joint, Line, Run, compose, visible
+
+# Stands for struck text, in fixed-width text that came from HTML. It is not a character.
+STRUCK_MARK = "\ufdd0"
 
 _PAGE_TAG = re.compile(r"(?i)<PAGE>[ \t]{0,80}(?:\d{1,4}[ \t]{0,80}$)?", re.MULTILINE)
 _EDGAR_TAG = re.compile(r"</?(?:TABLE|CAPTION|S|C|FN|TEXT|DOCUMENT)>")
@@ -38,10 +42,15 @@ def plain_pages(text: str) -> list[list[Line]]:
     for sheet in _sheets(rows):
         pages.append([])
         for line in _lines(sheet, width):
-            pages[-1].append(line)
+            pages[-1].append(_with_strikes(line) if STRUCK_MARK in line.text else line)
             count += 1
             limits.check_count(count, limits.MAX_LINES, "lines")
     return pages
+
+
+def _with_strikes(line: Line) -> Line:
+    runs = [run for text in line.text.split(STRUCK_MARK) for run in (Run("x", "struck"), Run(text))]
+    return replace(compose(runs[1:], line.joint) or line, kind=line.kind)
 
 
 def _rows(text: str) -> list[str]:

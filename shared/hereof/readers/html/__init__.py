@@ -1,0 +1,1 @@
+"""HTML as filed on EDGAR or saved by Word, and Markdown."""

@@ -1,0 +1,34 @@
+"""Markdown, by way of the HTML that it stands for."""
+
+import re
+
+from markdown_it import MarkdownIt
+
+from hereof.domain.text import Document
+from hereof.readers import limits
+from hereof.readers.html.reader import read_html
+
+# "[***]" and "*****" stand for redacted words, and "____" for a blank. Neither is emphasis.
+_LITERAL = re.compile(r"\[ ?\*{1,9} ?\]|\*{4,}|_{3,}")
+_DEEPEST_LIST = 100
+
+
+def read_markdown(source: str) -> Document:
+    limits.check_count(len(source), limits.MAX_MARKDOWN_CHARACTERS, "characters of Markdown")
+    # Contracts indent their sub-clauses, and have no code. "[1]: ..." is a note, not a link.
+    parser = MarkdownIt("commonmark", {"breaks": True, "maxNesting": _DEEPEST_LIST})
+    parser.enable(["table", "strikethrough"]).disable(["code", "reference"])
+    tokens = parser.parse(_LITERAL.sub(_escaped, source))
+    written: dict[int, str] = {}
+    for token in tokens:
+        # A clause keeps the number that it was given, unless the list is written "1. 1. 1."
+        if token.type == "ordered_list_open":
+            written.pop(token.level + 1, None)
+        elif token.type == "list_item_open" and token.info != written.get(token.level):
+            token.attrSet("value", token.info)
+            written[token.level] = token.info
+    return read_html(parser.renderer.render(tokens, parser.options, {}))
+
+
+def _escaped(match: re.Match[str]) -> str:
+    return match[0].replace("*", r"\*").replace("_", r"\_")

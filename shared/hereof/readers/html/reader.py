@@ -1,0 +1,246 @@
+"""Walks an HTML tree and sets its text in lines, page by page."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from hereof.domain.text import Document
+from hereof.readers import counters, limits
+from hereof.readers.assembly import assemble
+from hereof.readers.furniture import strip_pages
+from hereof.readers.html.parsing import parse
+from hereof.readers.html.styles import Traits, declared, from_style_sheets
+from hereof.readers.lines import Joint, Line, Run, Style, compose, raised
+from hereof.readers.plain import STRUCK_MARK, plain_pages
+from hereof.readers.tables import Cell, table_lines
+
+_HEADINGS = {f"h{level + 1}": level for level in range(6)}
+_BLOCKS = (
+    "address article aside blockquote body caption center dd div dl dt fieldset figcaption figure "
+    "footer form header hr li main nav ol p section table td th tr ul"
+)
+_BY_TAG: dict[str, Traits] = {
+    **dict.fromkeys([*_BLOCKS.split(), *_HEADINGS], frozenset({"block"})),
+    **dict.fromkeys(("s", "strike", "del"), frozenset({"struck"})),
+    **dict.fromkeys(("b", "strong"), frozenset({"bold"})),
+    **dict.fromkeys(("head", "script", "style", "title", "template"), frozenset({"absent"})),
+    "u": frozenset({"underlined"}),
+    "sup": frozenset({"raised"}),
+    "pre": frozenset({"block", "preformatted"}),
+}
+_INHERITED = frozenset(("struck", "bold", "underlined", "raised", "blank", "white", "preformatted"))
+_NO_TRAITS: Traits = frozenset()
+# In pixels. An image of this height is a page, not a logo or a signature.
+_PAGE_IMAGE = 700
+
+
+class _Open(NamedTuple):
+    """An element whose children are being read."""
+
+    tag: str
+    traits: Traits
+    children: Iterator[LexborNode]
+
+
+@dataclass(slots=True)
+class _Table:
+    rows: list[list[Cell]] = field(default_factory=list)
+    # For each column, the first row that no cell above reaches into.
+    free_from: dict[int, int] = field(default_factory=dict)
+    in_cell: bool = False
+
+
+@dataclass(slots=True)
+class _List:
+    style: str
+    number: int
+
+
+def read_html(markup: str) -> Document:
+    walker = _Walker(parse(markup))
+    walker.walk()
+    pictured = [line for number in sorted(walker.pictured) for line in walker.pages[number]]
+    lines = strip_pages(walker.pages)
+    # A filing made of page images carries unseen text for search engines, as an OCR layer does.
+    ocr_pages = sorted({line.page for line in pictured if line.page is not None})
+    return replace(assemble(lines), ocr_pages=tuple(ocr_pages))
+
+
+class _Walker:
+    def __init__(self, tree: LexborHTMLParser) -> None:
+        self.pages: list[list[Line]] = [[]]
+        self.pictured: set[int] = set()
+        self._tree = tree
+        self._sheet = from_style_sheets(tree)
+        self._runs: list[Run] = []
+        self._fixed_width: list[str] = []
+        self._joint: Joint = "line"
+        self._heading: int | None = None
+        self._marker = ""
+        self._tables: list[_Table] = []
+        self._lists: list[_List] = []
+        self._count = 0
+
+    def walk(self) -> None:
+        """With a stack of its own: tags left open nest deeper than Python can recurse."""
+        root = self._tree.root
+        stack = [_Open("", _NO_TRAITS, iter([root] if root else []))]
+        while stack:
+            parent = stack[-1]
+            node = next(parent.children, None)
+            if node is None:
+                self._leave(stack.pop())
+            elif node.is_text_node:
+                self._write(node.text_content or "", parent.traits)
+            elif node.is_element_node and (element := self._enter(node, parent.traits)):
+                stack.append(element)
+        self._end_line()
+
+    def _enter(self, node: LexborNode, outer: Traits) -> _Open | None:
+        tag, attributes = node.tag or "", node.attributes
+        own = _BY_TAG.get(tag, _NO_TRAITS) | declared(attributes.get("style") or "")
+        own |= self._sheet.get(node.mem_id, _NO_TRAITS)
+        if "absent" in own or "hidden" in attributes:
+            return None
+        traits = own | (outer & _INHERITED)
+        if "light" in own:
+            traits -= {"bold"}
+        if "page before" in own:
+            self._turn_page()
+        if "block" in own:
+            self._end_line()
+        elif "apart" in own:
+            self._write(" ", traits)
+        if tag == "br":
+            self._break_line(traits)
+        elif tag == "img" and _number(attributes.get("height"), 0) >= _PAGE_IMAGE:
+            self.pictured.add(len(self.pages) - 1)
+        elif tag in _HEADINGS:
+            self._heading = _HEADINGS[tag]
+        elif tag in ("ol", "ul"):
+            style = _list_style(own, attributes.get("type") or "1") if tag == "ol" else "•"
+            self._lists.append(_List(style, _number(attributes.get("start"), 1) - 1))
+        elif tag == "li" and self._lists and "unnumbered" not in own:
+            self._number_item(self._lists[-1], attributes.get("value"))
+        elif tag == "table":
+            self._tables.append(_Table())
+            limits.check_count(len(self._tables), limits.MAX_TABLE_DEPTH, "tables in one another")
+        elif tag == "tr" and self._tables:
+            self._tables[-1].rows.append([])
+        elif tag in ("td", "th") and self._tables and self._tables[-1].rows:
+            self._open_cell(self._tables[-1], tag, attributes)
+        return _Open(tag, traits, node.iter(include_text=True))
+
+    def _leave(self, element: _Open) -> None:
+        if "block" in element.traits:
+            self._end_line()
+        elif "apart" in element.traits:
+            self._write(" ", element.traits)
+        if element.tag in _HEADINGS:
+            self._heading = None
+        elif element.tag in ("ol", "ul"):
+            self._lists.pop()
+        elif element.tag == "li":
+            self._marker = ""
+        elif element.tag in ("td", "th") and self._tables:
+            self._tables[-1].in_cell = False
+        elif element.tag == "table":
+            rows = self._tables.pop().rows
+            for number, row in enumerate(rows):
+                for cell in row:
+                    cell.rows = min(cell.rows, len(rows) - number)
+            self._target().extend(table_lines(rows))
+        if "page after" in element.traits:
+            self._turn_page()
+
+    def _write(self, text: str, traits: Traits) -> None:
+        if "blank" in traits:
+            text = " "
+        if "preformatted" in traits and ("\n" in text or self._fixed_width or not self._runs):
+            self._fixed_width.append(STRUCK_MARK if "struck" in traits else text)
+            return
+        style: Style = "plain"
+        if "struck" in traits:
+            style = "struck"
+        elif "bold" in traits or "underlined" in traits:
+            style = "emphasis"
+        self._runs.append(Run(raised(text) if "raised" in traits else text, style))
+
+    def _break_line(self, traits: Traits) -> None:
+        if "preformatted" in traits or self._heading is not None:
+            self._write("\n", traits - {"struck"})
+        else:
+            self._end_line()
+
+    def _end_line(self) -> None:
+        if self._runs:
+            line = compose(self._runs, self._joint)
+            if line and line.text and self._marker:
+                line = compose([Run(f"{self._marker} "), *self._runs])
+                self._marker = ""
+            self._runs = []
+            if line:
+                if self._heading is not None:
+                    line.kind, line.level = "heading", self._heading
+                self._add([line])
+        if self._fixed_width:
+            pages = plain_pages("".join(self._fixed_width))
+            self._fixed_width = []
+            for number, lines in enumerate(pages):
+                if number:
+                    self._turn_page()
+                self._add(lines)
+
+    def _add(self, lines: list[Line]) -> None:
+        self._count += len(lines)
+        limits.check_count(self._count, limits.MAX_LINES, "lines")
+        self._target().extend(lines)
+
+    def _target(self) -> list[Line]:
+        for table in reversed(self._tables):
+            if table.in_cell:
+                return table.rows[-1][-1].lines
+        return self.pages[-1]
+
+    def _turn_page(self) -> None:
+        self._end_line()
+        if self.pages[-1] or len(self.pages) - 1 in self.pictured:
+            self.pages.append([])
+
+    def _number_item(self, items: _List, value: str | None) -> None:
+        items.number = _number(value, items.number + 1)
+        if items.style in ("•", ""):
+            self._marker = items.style
+            return
+        printed = str(items.number)
+        if items.style in ("A", "a"):
+            printed = counters.counted_letter(items.number)
+        elif items.style in ("I", "i"):
+            printed = counters.roman(items.number)
+        self._marker = f"{printed.lower() if items.style.islower() else printed}."
+
+    def _open_cell(self, table: _Table, tag: str, attributes: dict[str, str | None]) -> None:
+        row, number = table.rows[-1], len(table.rows) - 1
+        start = row[-1].end if row else 0
+        while table.free_from.get(start, 0) > number:
+            start += 1
+        end = start + max(1, min(_number(attributes.get("colspan"), 1), limits.MAX_TABLE_COLUMNS))
+        limits.check_count(start, 4 * limits.MAX_TABLE_COLUMNS, "columns in a table")
+        rows = max(1, _number(attributes.get("rowspan"), 1))
+        if rows > 1:
+            table.free_from.update(dict.fromkeys(range(start, end), number + rows))
+        row.append(Cell([], start, end, rows, is_heading=tag == "th"))
+        table.in_cell = True
+
+
+def _list_style(traits: Traits, attribute: str) -> str:
+    if "unnumbered" in traits:
+        return ""
+    return next((style for style in "AaIi" if style in traits), attribute)
+
+
+def _number(attribute: str | None, default: int) -> int:
+    digits = (attribute or "").strip().removesuffix("px")
+    return int(digits) if digits.isdecimal() and len(digits) < 7 else default

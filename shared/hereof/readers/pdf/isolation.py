@@ -1,0 +1,113 @@
+"""Runs PDFium in a process of its own.
+
+A few kilobytes of PDF can ask for gigabytes or hours, and PDFium answers a failed allocation by
+ending the process. Here that costs one file. The process is kept for the next file, because
+starting it takes longer than reading most PDFs does.
+"""
+
+import faulthandler
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections.abc import Generator
+from typing import IO, cast
+
+from hereof.domain.errors import UnreadableFile
+from hereof.readers import limits
+from hereof.readers.pdf.marks import Sheet
+
+_READY = "ready"
+_idle: dict[int, list["_Worker"]] = {}
+_lock = threading.Lock()
+
+
+class _Worker:
+    def __init__(self) -> None:
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
+        )
+        self._requests = cast(IO[bytes], self._process.stdin)
+        self._replies = cast(IO[bytes], self._process.stdout)
+        if self._replies.read(len(_READY)) != _READY.encode():
+            self.stop()
+            raise RuntimeError("The PDF reader did not start. Is pypdfium2 installed?")
+
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
+    def read(self, data: bytes) -> Generator[Sheet, None, UnreadableFile | None]:
+        try:
+            _send(self._requests, data)
+            while isinstance(reply := pickle.load(self._replies), Sheet):
+                yield reply
+        except (EOFError, OSError, pickle.UnpicklingError):
+            raise UnreadableFile(
+                f"A page of the PDF is damaged, or needs more than {limits.MAX_PAGE_SECONDS} "
+                f"seconds or {limits.MAX_PDF_MEMORY // limits.MIB:,} MiB. Print it to a new PDF."
+            ) from None
+        return cast(UnreadableFile | None, reply)
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.communicate()
+
+
+def isolated_sheets(data: bytes) -> Generator[Sheet]:
+    with _lock:
+        # By process id: a forked child must not talk to its parent's worker.
+        idle = _idle.setdefault(os.getpid(), [])
+        worker = idle.pop() if idle else None
+    if worker is None or not worker.is_alive():
+        worker = _Worker()
+    try:
+        refusal = yield from worker.read(data)
+    except BaseException:
+        worker.stop()
+        raise
+    with _lock:
+        idle.append(worker)
+    if refusal:
+        raise refusal
+
+
+def _send(pipe: IO[bytes], message: object) -> None:
+    pickle.dump(message, pipe, pickle.HIGHEST_PROTOCOL)
+    pipe.flush()
+
+
+def _serve() -> None:
+    """Answer each file with its sheets and then None, until the parent closes the pipe."""
+    from hereof.readers.pdf.sheets import read_sheets
+
+    if sys.platform == "linux":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        if not 0 <= resource.getrlimit(resource.RLIMIT_DATA)[0] < limits.MAX_PDF_MEMORY:
+            resource.setrlimit(resource.RLIMIT_DATA, (limits.MAX_PDF_MEMORY,) * 2)
+    requests, replies = sys.stdin.buffer, sys.stdout.buffer
+    replies.write(_READY.encode())
+    replies.flush()
+    while requests.peek(1):  # type: ignore[union-attr]
+        sheets = read_sheets(pickle.load(requests))
+        while True:
+            # This timer needs no help from Python, so it also ends a call that never returns.
+            faulthandler.dump_traceback_later(limits.MAX_PAGE_SECONDS, exit=True)
+            try:
+                reply: Sheet | UnreadableFile | None = next(sheets, None)
+            except UnreadableFile as error:
+                reply = error
+            faulthandler.cancel_dump_traceback_later()
+            _send(replies, reply)
+            if not isinstance(reply, Sheet):
+                break
+
+
+if __name__ == "__main__":
+    _serve()

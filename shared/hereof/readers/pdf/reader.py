@@ -1,0 +1,66 @@
+"""Reads a PDF a page at a time, and keeps account of the pages that needed OCR or defeated it."""
+
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import replace
+from typing import NamedTuple
+
+from hereof.domain.text import Document
+from hereof.ports.ocr import Ocr
+from hereof.readers import limits
+from hereof.readers.assembly import assemble
+from hereof.readers.furniture import strip_sheets
+from hereof.readers.lines import Line
+from hereof.readers.pdf.isolation import isolated_sheets
+from hereof.readers.pdf.layout import lay_out
+from hereof.readers.pdf.marks import Sheet
+
+# A remote engine takes seconds for a page, so several are with it at a time.
+_PAGES_AT_ONCE = 8
+
+
+class _Page(NamedTuple):
+    lines: list[Line]
+    is_unread: bool
+    is_recognised: bool
+
+
+def read_pdf(data: bytes, ocr: Ocr | None) -> Document:
+    pages: list[_Page] = []
+    count = length = 0
+    for page in _pages(data, ocr):
+        pages.append(page)
+        count += len(page.lines)
+        length += sum(len(line.text) for line in page.lines)
+        limits.check_count(count, limits.MAX_LINES, "lines")
+        limits.check_count(length, limits.MAX_CHARACTERS, "characters")
+    unread = tuple(number for number, page in enumerate(pages, 1) if page.is_unread)
+    recognised = tuple(number for number, page in enumerate(pages, 1) if page.is_recognised)
+    lines = strip_sheets([page.lines for page in pages], unread)
+    return replace(assemble(lines), unread_pages=unread, ocr_pages=recognised)
+
+
+def _pages(data: bytes, ocr: Ocr | None) -> Iterator[_Page]:
+    waiting: deque[Future[_Page]] = deque()
+    with closing(isolated_sheets(data)) as sheets, ThreadPoolExecutor(_PAGES_AT_ONCE) as pool:
+        for sheet in sheets:
+            if sheet.picture is None and not waiting:
+                yield _read_page(sheet, ocr)
+                continue
+            waiting.append(pool.submit(_read_page, sheet, ocr))
+            while waiting and (len(waiting) >= _PAGES_AT_ONCE or waiting[0].done()):
+                yield waiting.popleft().result()
+        for page in waiting:
+            yield page.result()
+
+
+def _read_page(sheet: Sheet, ocr: Ocr | None) -> _Page:
+    if sheet.picture is None:
+        return _Page(lay_out(sheet), sheet.is_damaged, sheet.is_recognised)
+    from hereof.readers.pdf.scans import recognise
+
+    found = recognise(sheet, sheet.picture, ocr)
+    lines = lay_out(sheet._replace(words=[*sheet.words, *(found or [])]))
+    return _Page(lines, found is None, sheet.is_recognised or bool(found))

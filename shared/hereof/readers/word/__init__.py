@@ -1,0 +1,1 @@
+"""Word files, read as they would print with every tracked change accepted."""

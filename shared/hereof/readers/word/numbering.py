@@ -1,0 +1,155 @@
+"""Word's automatic numbers, which are not in the text: Word counts them out as it prints."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from hereof.readers import counters
+from hereof.readers.word.package import Element, W, value, whole_number
+from hereof.readers.word.styles import Format, Styles
+
+_LEVELS = 9
+_LONGEST_PATTERN = 200
+_PLACEHOLDER = re.compile(r"%([1-9])")
+_FORMATS: dict[str, Callable[[int], str]] = {
+    "decimalZero": lambda number: f"{number:02}",
+    "upperRoman": counters.roman,
+    "lowerRoman": lambda number: counters.roman(number).lower(),
+    "upperLetter": counters.doubled_letter,
+    "lowerLetter": lambda number: counters.doubled_letter(number).lower(),
+    "ordinal": counters.ordinal,
+    "cardinalText": counters.in_words,
+    "ordinalText": counters.ordinal_in_words,
+    "none": lambda number: "",
+}
+
+
+class Number(NamedTuple):
+    text: str
+    level: int
+
+
+@dataclass(frozen=True, slots=True)
+class _Level:
+    start: int = 0
+    format: str = "decimal"
+    pattern: str = ""
+    # It starts again after an item of any of this many outer levels. None: of all of them.
+    restart: int | None = None
+    # "Legal" numbering prints Article IV's sections as 4.01.
+    legal: bool = False
+    style: str | None = None
+
+
+@dataclass(slots=True)
+class _List:
+    levels: dict[int, _Level]
+    # Shared by all the lists of one definition: that is how numbering resumes.
+    counts: dict[int, int]
+    # Levels that begin again when this list first uses them.
+    fresh: set[int] = field(default_factory=set)
+
+
+class Numbering:
+    def __init__(self, root: Element, styles: Styles) -> None:
+        self._styles = styles
+        self._definitions = {e.get(W + "abstractNumId"): e for e in root.iter(W + "abstractNum")}
+        self._instances = {e.get(W + "numId"): e for e in root.iter(W + "num")}
+        self._shared: dict[Element, _List] = {}
+        self._lists: dict[str, _List | None] = {}
+
+    def next(self, paragraph: Format) -> Number | None:
+        """Count one more paragraph, and return what Word prints before it."""
+        name = paragraph.get("numId", "0")
+        if name not in self._lists:
+            self._lists[name] = self._load(name)
+        items = self._lists[name]
+        if items is None:
+            return None
+        depth = _depth(items, paragraph)
+        if depth not in items.levels:
+            return None
+        _count(items, depth)
+        return Number(_printed(items, depth), depth)
+
+    def _load(self, name: str) -> _List | None:
+        definition = self._definition(name)
+        if linked := value(definition, "numStyleLink"):
+            definition = self._definition(self._styles.named(linked).get("numId", "0"))
+        if definition is None:
+            return None
+        if definition not in self._shared:
+            levels = {_index(level): _level(level) for level in definition.findall(W + "lvl")}
+            self._shared[definition] = _List(levels, {})
+        shared = self._shared[definition]
+        items = _List(dict(shared.levels), shared.counts)
+        for override in self._instances[name].findall(W + "lvlOverride"):
+            depth, level = _index(override), override.find(W + "lvl")
+            if level is not None:
+                items.levels[depth] = _level(level)
+            start = whole_number(value(override, "startOverride"))
+            if start is not None and depth in items.levels:
+                items.levels[depth] = replace(items.levels[depth], start=start)
+                items.fresh.add(depth)
+        return items
+
+    def _definition(self, name: str) -> Element | None:
+        instance = self._instances.get(name)
+        return None if instance is None else self._definitions.get(value(instance, "abstractNumId"))
+
+
+def _index(level: Element) -> int:
+    return min(whole_number(level.get(W + "ilvl")) or 0, _LEVELS)
+
+
+def _level(level: Element) -> _Level:
+    # A custom format comes with a plain one to fall back on.
+    formats = [element.get(W + "val", "") for element in level.iter(W + "numFmt")]
+    return _Level(
+        whole_number(value(level, "start")) or 0,
+        formats[-1] if formats else "decimal",
+        (value(level, "lvlText") or "")[:_LONGEST_PATTERN],
+        whole_number(value(level, "lvlRestart")),
+        value(level, "isLgl") in ("", "1", "true", "on"),
+        value(level, "pStyle"),
+    )
+
+
+def _depth(items: _List, paragraph: Format) -> int:
+    stated = whole_number(paragraph.get("ilvl"))
+    if stated is not None:
+        return stated
+    styles = (paragraph.get("pStyle", ""), paragraph.get("numberedBy", ""))
+    return next((depth for depth, level in items.levels.items() if level.style in styles), 0)
+
+
+def _count(items: _List, depth: int) -> None:
+    counts = items.counts
+    for outer in range(depth + 1):
+        start = items.levels.get(outer, _Level()).start
+        if outer in items.fresh or outer not in counts:
+            # A level that was skipped prints as its first number, and uses that number up.
+            counts[outer] = start
+            items.fresh.discard(outer)
+        elif outer == depth:
+            counts[outer] += 1
+    for inner in range(depth + 1, _LEVELS):
+        restart = items.levels.get(inner, _Level()).restart
+        if restart is None or depth < restart:
+            counts.pop(inner, None)
+
+
+def _printed(items: _List, depth: int) -> str:
+    level = items.levels[depth]
+    if level.format == "bullet":
+        return "•" if level.pattern.strip() else ""
+
+    def part(match: re.Match[str]) -> str:
+        index = int(match[1]) - 1
+        named = items.levels.get(index, _Level())
+        plain = level.legal and named.format != "decimalZero"
+        print_as: Callable[[int], str] = str if plain else _FORMATS.get(named.format, str)
+        return print_as(items.counts.get(index, named.start))
+
+    return _PLACEHOLDER.sub(part, level.pattern)

@@ -1,0 +1,288 @@
+"""Walks a Word document's paragraphs and tables and sets them in lines."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from hereof.domain.errors import UnreadableFile
+from hereof.domain.text import Document
+from hereof.readers import limits
+from hereof.readers.assembly import assemble
+from hereof.readers.lines import Line, Run, Style, compose, raised, symbol
+from hereof.readers.tables import Cell, table_lines
+from hereof.readers.word.numbering import Numbering
+from hereof.readers.word.package import Element, Package, W, value, whole_number
+from hereof.readers.word.styles import Format, Styles, is_on
+
+_ALTERNATIVES = "{http://schemas.openxmlformats.org/markup-compatibility/2006}AlternateContent"
+_EQUATION_TEXT = "{http://schemas.openxmlformats.org/officeDocument/2006/math}t"
+_REMOVED = (W + "del", W + "moveFrom")
+_CHANGES = (*_REMOVED, W + "ins", W + "moveTo", W + "cellIns", W + "cellDel")
+_PROPERTIES = frozenset(W + name for name in ("pPr", "rPr", "sdtPr", "sdtEndPr", "tcPr", "trPr"))
+_TEXT = (W + "t", W + "delText", _EQUATION_TEXT)
+_CHARACTERS = {W + "tab": " ", W + "ptab": " ", W + "noBreakHyphen": "-"}
+_NOTES = {W + "footnoteReference": "footnotes", W + "endnoteReference": "endnotes"}
+_BODY_TEXT_LEVEL = 9
+
+
+@dataclass(slots=True)
+class _Piece:
+    """Part of a paragraph: up to a manual line break, or to where a page turned."""
+
+    page: int
+    after_break: bool = False
+    runs: list[Run] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class _Paragraph:
+    pieces: list[_Piece]
+    format: Format
+    in_contents: bool
+    # Text boxes and notes, which are read after the paragraph that holds them.
+    asides: list[Line] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class _Field:
+    instruction: str = ""
+    in_result: bool = False
+
+
+def read_word(data: bytes) -> Document:
+    package = Package(data)
+    if next(package.body.iter(W + "altChunk"), None) is not None:
+        raise UnreadableFile(
+            "Part of the text is an embedded file that only Word can open. "
+            "Open the document in Word and save it again."
+        )
+    walker = _Walker(package)
+    lines = walker.lines(package.body)
+    return replace(assemble(lines), has_open_changes=walker.has_open_changes())
+
+
+class _Walker:
+    def __init__(self, package: Package) -> None:
+        self._styles = Styles(package.part("styles"))
+        self._numbering = Numbering(package.part("numbering"), self._styles)
+        self._stories = [package.body, *map(package.part, _NOTES.values())]
+        self._notes = {
+            kind: {note.get(W + "id"): note for note in story}
+            for kind, story in zip(_NOTES.values(), self._stories[1:], strict=True)
+        }
+        self._notes_seen = 0
+        self._fields: list[_Field] = []
+        # Only Word's own record of where pages fell gives true page numbers.
+        self._is_paged = next(package.body.iter(W + "lastRenderedPageBreak"), None) is not None
+        self._page = 1
+        self._page_is_blank = True
+        self._depth = self._count = 0
+
+    def has_open_changes(self) -> bool:
+        return any(next(story.iter(*_CHANGES), None) is not None for story in self._stories)
+
+    def lines(self, container: Element, removed: bool = False) -> list[Line]:
+        self._depth += 1
+        limits.check_count(self._depth, limits.MAX_TABLE_DEPTH, "tables in one another")
+        lines: list[Line] = []
+        open_paragraph: _Paragraph | None = None
+        for element, gone in _within(container, (W + "p", W + "tbl"), removed):
+            if element.tag == W + "p":
+                open_paragraph = self._paragraph(element, open_paragraph, gone)
+                if not gone and self._runs_into_next(element):
+                    continue
+            if open_paragraph:
+                lines += self._finished(open_paragraph, counted=not gone)
+                open_paragraph = None
+            if element.tag == W + "tbl":
+                lines += self._table(element, gone)
+        if open_paragraph:
+            lines += self._finished(open_paragraph, counted=_has_live_text(open_paragraph))
+        self._depth -= 1
+        return lines
+
+    def _runs_into_next(self, paragraph: Element) -> bool:
+        """Its paragraph mark is deleted or hidden, as it is after a heading that runs in."""
+        mark = paragraph.find(f"{W}pPr/{W}rPr")
+        if mark is None:
+            return False
+        return any(child.tag in _REMOVED for child in mark) or is_on(
+            self._styles.of_run(mark, {}), "vanish"
+        )
+
+    def _paragraph(self, element: Element, begun: _Paragraph | None, removed: bool) -> _Paragraph:
+        format = self._styles.of_paragraph(element.find(W + "pPr"))
+        in_contents = (
+            format.get("name", "").lower().startswith("toc ")
+            and "head" not in format["name"].lower()
+        )
+        paragraph = begun or _Paragraph([_Piece(self._page)], format, in_contents)
+        if begun and not _has_live_text(begun):
+            paragraph.format, paragraph.in_contents = format, in_contents
+        self._read(element, paragraph, format, removed)
+        return paragraph
+
+    def _read(self, parent: Element, paragraph: _Paragraph, format: Format, removed: bool) -> None:
+        for element in _chosen(parent):
+            tag = element.tag
+            if tag in _TEXT:
+                self._write(element.text or "", paragraph, format, removed)
+            elif tag == W + "r":
+                own = self._styles.of_run(element.find(W + "rPr"), format)
+                self._read(element, paragraph, own, removed)
+            elif tag in _PROPERTIES:
+                continue
+            elif tag in _CHARACTERS:
+                self._write(_CHARACTERS[tag], paragraph, format, removed)
+            elif tag == W + "sym":
+                self._write(_symbol(element), paragraph, format, removed)
+            elif tag in (W + "br", W + "cr") and not removed:
+                paragraph.pieces.append(_Piece(self._page, after_break=True))
+            elif tag == W + "lastRenderedPageBreak":
+                self._turn_page(paragraph)
+            elif tag in (W + "fldChar", W + "instrText"):
+                self._follow_field(element)
+            elif tag in _NOTES:
+                self._note(element, paragraph, removed or _is_struck(format))
+            elif tag == W + "txbxContent":
+                paragraph.asides += self.lines(element, removed)
+            else:
+                self._read(element, paragraph, format, removed or tag in _REMOVED)
+
+    def _write(self, text: str, paragraph: _Paragraph, format: Format, removed: bool) -> None:
+        if is_on(format, "vanish") or (self._fields and not self._fields[-1].in_result):
+            return
+        if len(self._fields) > 1 and not all(outer.in_result for outer in self._fields):
+            return
+        style: Style = "plain"
+        if removed or _is_struck(format):
+            style = "struck"
+        elif is_on(format, "b") or is_on(format, "u"):
+            style = "emphasis"
+        if format.get("vertAlign") == "superscript":
+            text = raised(text)
+        paragraph.pieces[-1].runs.append(Run(text, style))
+
+    def _turn_page(self, paragraph: _Paragraph) -> None:
+        self._page += 1
+        paragraph.pieces.append(_Piece(self._page))
+
+    def _follow_field(self, element: Element) -> None:
+        """A field's result is text. Its instruction, with any field inside that, is not."""
+        step = element.get(W + "fldCharType")
+        if step == "begin":
+            self._fields.append(_Field())
+            limits.check_count(len(self._fields), limits.MAX_TABLE_DEPTH, "fields in one another")
+        elif step == "separate" and self._fields:
+            self._fields[-1].in_result = True
+        elif step == "end" and self._fields:
+            self._fields.pop()
+
+    def _note(self, reference: Element, paragraph: _Paragraph, removed: bool) -> None:
+        note = self._notes[_NOTES[reference.tag]].pop(reference.get(W + "id"), None)
+        if note is None or removed:
+            return
+        self._notes_seen += 1
+        mark = raised(str(self._notes_seen))
+        paragraph.pieces[-1].runs.append(Run(mark))
+        page, lines = self._page, self.lines(note)
+        self._page = page
+        for index, line in enumerate(lines):
+            marked = compose([Run(f"{mark} "), *line.runs()]) if index == 0 else line
+            paragraph.asides.append(
+                replace(marked or line, kind="footnote", page=line.page, row=None)
+            )
+
+    def _finished(self, paragraph: _Paragraph, counted: bool) -> list[Line]:
+        number = self._numbering.next(paragraph.format) if counted else None
+        outline = whole_number(paragraph.format.get("outlineLvl"))
+        outline = None if outline == _BODY_TEXT_LEVEL else outline
+        lines: list[Line] = []
+        label = f"{number.text} " if number else ""
+        after_break = False
+        for piece in paragraph.pieces:
+            after_break = after_break or piece.after_break
+            line = compose(piece.runs)
+            if line and line.text and label.strip():
+                line, label = compose([Run(label), *piece.runs]), ""
+            if line is None:
+                continue
+            if any(earlier.text for earlier in lines[-1:]):
+                line.joint = "line" if after_break else "space"
+            line.level = number.level if number else outline
+            line.in_contents = paragraph.in_contents
+            line.page = piece.page if self._is_paged else None
+            lines.append(line)
+            after_break = False
+        if outline is not None and not number and sum(len(line.text) for line in lines) < 150:
+            for line in lines:
+                line.kind = "heading"
+        self._count += len(lines)
+        limits.check_count(self._count, limits.MAX_LINES, "lines")
+        return lines + paragraph.asides
+
+    def _table(self, table: Element, removed: bool) -> list[Line]:
+        rows: list[list[Cell]] = []
+        above: dict[int, Cell] = {}
+        for row, gone in _within(table, (W + "tr",), removed):
+            properties = row.find(W + "trPr")
+            gone = gone or value(properties, "del") is not None
+            is_heading = value(properties, "tblHeader") in ("", "1", "true", "on")
+            start = whole_number(value(properties, "gridBefore")) or 0
+            cells: list[Cell] = []
+            # Each cell of a row that straddles a page records the same break.
+            first_page = last_page = self._page
+            for element, cell_gone in _within(row, (W + "tc",), gone):
+                layout = element.find(W + "tcPr")
+                end = start + (whole_number(value(layout, "gridSpan")) or 1)
+                self._page = first_page
+                lines = self.lines(element, cell_gone or value(layout, "cellDel") is not None)
+                last_page = max(last_page, self._page)
+                if value(layout, "vMerge") in ("", "continue") and start in above and not lines:
+                    above[start].rows += 1
+                else:
+                    above[start] = Cell(lines, start, end, is_heading=is_heading)
+                    cells.append(above[start])
+                start = end
+            self._page = last_page
+            rows.append(cells)
+        return table_lines(rows)
+
+
+def _chosen(parent: Element) -> Iterator[Element]:
+    """Word writes a text box twice, once for older programs."""
+    for child in parent:
+        if child.tag == _ALTERNATIVES:
+            yield from child[:1]
+        else:
+            yield child
+
+
+def _within(
+    parent: Element, tags: tuple[str, ...], removed: bool
+) -> Iterator[tuple[Element, bool]]:
+    """These elements, through any content controls and tracked changes around them."""
+    for child in _chosen(parent):
+        if child.tag in tags:
+            yield child, removed
+        elif child.tag not in _PROPERTIES:
+            yield from _within(child, tags, removed or child.tag in _REMOVED)
+
+
+def _has_live_text(paragraph: _Paragraph) -> bool:
+    return any(
+        run.style != "struck" and run.text.strip()
+        for piece in paragraph.pieces
+        for run in piece.runs
+    )
+
+
+def _is_struck(format: Format) -> bool:
+    return is_on(format, "strike") or is_on(format, "dstrike")
+
+
+def _symbol(element: Element) -> str:
+    try:
+        code = int(element.get(W + "char", ""), 16)
+    except ValueError:
+        return " "
+    return symbol(element.get(W + "font", ""), code)

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from hereof.domain.text import Block, Document, PageStart, Span
-from hereof.readers import limits
 from hereof.readers.headings import label_rows
 from hereof.readers.joints import continues
 from hereof.readers.lines import Line
@@ -39,7 +38,6 @@ class _Spelling:
 
 def assemble(lines: Sequence[Line]) -> Document:
     lines = list(label_rows(lines))
-    limits.check_count(sum(len(line.text) for line in lines), limits.MAX_CHARACTERS, "characters")
     spelling = _Spelling(lines)
     parts: list[str] = []
     blocks: list[Block] = []

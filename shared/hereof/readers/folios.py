@@ -84,7 +84,7 @@ def _candidates(pages: Sequence[Sequence[Line]]) -> Iterator[_Candidate]:
             folio = read_folio(line.text)
             if folio is None and from_end == 0:
                 folio = _trailing_folio(line.text)
-            if folio and line.kind != "table_row":
+            if folio and (line.kind != "table_row" or "Page" in line.text):
                 at_edge = from_end == 0 or (index == 0 and position > 0)
                 yield _Candidate(position, offset, folio, at_edge)
             position += 1
@@ -142,7 +142,8 @@ def _is_pagination(chain: list[_Candidate], lines: list[Line]) -> bool:
     if len(chain) == 1:
         [only] = chain
         return only.at_edge and only.folio.number <= only.offset // _SHORTEST_PAGE + 2
-    if sum(_numbers_a_clause(candidate, lines) for candidate in chain) > 0.6 * len(chain):
+    headings = {lines[c.line + 1].text for c in chain if _numbers_a_clause(c, lines)}
+    if len(headings) > 0.6 * len(chain):
         return at_edges == len(chain)
     if 2 * at_edges >= len(chain):
         return True
@@ -152,7 +153,8 @@ def _is_pagination(chain: list[_Candidate], lines: list[Line]) -> bool:
     ]
     usual = median(lengths)
     even = sum(0.6 * usual <= length <= 1.5 * usual for length in lengths)
-    return len(chain) >= 3 and usual >= _USUAL_PAGE and even >= 0.6 * len(lengths)
+    is_regular = even >= 0.6 * len(lengths) or len(chain) >= 8
+    return len(chain) >= 3 and usual >= _USUAL_PAGE and is_regular
 
 
 def _numbers_a_clause(candidate: _Candidate, lines: list[Line]) -> bool:

@@ -1,29 +1,21 @@
 """Takes out what belongs to the page and not to the contract, and numbers the pages."""
 
 import re
-from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Literal
 
 from hereof.domain.text import Span
-from hereof.readers.folios import Folio, find_folios, read_folio
-from hereof.readers.joints import is_bare_label, is_form_field
+from hereof.readers.folios import Folio, find_folios
 from hereof.readers.lines import Line
+from hereof.readers.running import peel_running_lines
 
 # The footer that a filing database stamps on every page of its copy.
 SOURCE_STAMP = re.compile(r"Source: .{1,120}, \d{1,2}/\d{1,2}/\d{4}")
 _STAMP = re.compile(rf"{SOURCE_STAMP.pattern}|(?i:docusign envelope id): [\dA-Fa-f-]{{1,40}}")
-_DIGITS = re.compile(r"\d{1,9}")
-_DIVISION = re.compile(
-    r"(?i)(?:section|article|clause|part|schedule|exhibit|annex|appendix|attachment)\b"
-)
-_TESTIMONIUM = re.compile(r"(?i)in witness|/s/")
-_MOST_LINES_OF_A_MARGIN = 8
-_LONGEST_MARGIN_LINE = 500
-
-Edge = Literal[0, -1]
+# EDGAR heads each page of a long filing with this link.
+_LINK = "Table of Contents"
+_NOTE = re.compile(r"[⁰¹²³⁴⁵⁶⁷⁸⁹]")
 
 
 @dataclass(slots=True)
@@ -56,12 +48,31 @@ def strip_pages(sheets: list[list[Line]]) -> list[Line]:
 
 
 def _without_furniture(sheets: list[list[Line]]) -> list[_Page]:
-    sheets = [[line for line in sheet if not _STAMP.fullmatch(line.text)] for sheet in sheets]
+    is_linked = sum(line.text == _LINK for sheet in sheets for line in sheet) > 2
+    sheets = [[line for line in sheet if not _is_stamp(line.text, is_linked)] for sheet in sheets]
     # A running line can stand on either side of the page number.
-    _peel_running_lines(sheets)
+    peel_running_lines(sheets)
     pages = list(_cut_at_folios(sheets, find_folios(sheets)))
-    _peel_running_lines([page.lines for page in pages])
+    peel_running_lines([page.lines for page in pages])
+    for page in pages:
+        _mark_footnotes(page.lines)
     return pages
+
+
+def _is_stamp(text: str, is_linked: bool) -> bool:
+    return bool(_STAMP.fullmatch(text)) or (is_linked and text == _LINK)
+
+
+def _mark_footnotes(lines: list[Line]) -> None:
+    """The lines that end a page and open with a raised number."""
+    start = len(lines)
+    for index in reversed(range(1, len(lines))):
+        if _NOTE.match(lines[index].text):
+            start = index
+        elif lines[index].joint != "space":
+            break
+    for line in lines[start:]:
+        line.kind, line.row = "footnote", None
 
 
 def _cut_at_folios(sheets: list[list[Line]], folios: dict[int, Folio]) -> Iterator[_Page]:
@@ -88,88 +99,6 @@ def _shortened(line: Line, length: int) -> Line:
     line.emphasis = tuple(Span(s, min(e, length)) for s, e in line.emphasis if s < length)
     line.struck_at = tuple(min(at, length) for at in line.struck_at)
     return line
-
-
-def _peel_running_lines(pages: list[list[Line]]) -> None:
-    """Remove, from the outside in, lines that recur at one edge of neighbouring pages."""
-    if len(pages) < 2:
-        return
-    everywhere = Counter(line.text for page in pages for line in page)
-    edge: Edge
-    for edge in (0, -1):
-        # How many lines at this edge of each page have been looked at and kept.
-        kept = [0] * len(pages)
-        running: set[str] = set()
-        for _ in range(_MOST_LINES_OF_A_MARGIN):
-            outermost = {
-                number: page[-1 - kept[number] if edge else kept[number]].text
-                for number, page in enumerate(pages)
-                if len(page) > kept[number]
-            }
-            found = _running(outermost, everywhere, running, len(pages))
-            if not found:
-                break
-            for number, is_first in found:
-                # The first of a running header is often the only place that gives the title.
-                if not edge and is_first and (number == 0 or _DIVISION.match(outermost[number])):
-                    kept[number] += 1
-                else:
-                    del pages[number][-1 - kept[number] if edge else kept[number]]
-
-
-def _running(
-    outermost: dict[int, str], everywhere: Counter[str], known: set[str], page_count: int
-) -> list[tuple[int, bool]]:
-    """The pages whose outermost line is a running one, and whether that is its first showing."""
-    alike: defaultdict[str, list[int]] = defaultdict(list)
-    for number, text in outermost.items():
-        if _could_run(text):
-            alike[_DIGITS.sub("#", text)].append(number)
-    found: list[tuple[int, bool]] = []
-    for shape, numbers in alike.items():
-        texts = [outermost[number] for number in numbers]
-        distinct = set(texts)
-        if distinct <= known:
-            found += [(number, False) for number in numbers]
-        elif (
-            _recurs(numbers, page_count)
-            and 2 * len(numbers) > sum(everywhere[text] for text in distinct)
-            and (len(distinct) == 1 or _counts_pages(shape, numbers, texts))
-        ):
-            known |= distinct
-            found += [(number, number == numbers[0]) for number in numbers]
-    return found
-
-
-def _could_run(text: str) -> bool:
-    return (
-        0 < len(text) <= _LONGEST_MARGIN_LINE
-        and not (is_bare_label(text) or is_form_field(text) or _TESTIMONIUM.match(text))
-        and read_folio(text) is None
-    )
-
-
-def _recurs(numbers: list[int], page_count: int) -> bool:
-    if len(numbers) < 3:
-        return len(numbers) == page_count
-    close = sum(later - earlier <= 2 for earlier, later in pairwise(numbers))
-    return close >= 2 and 2 * close >= len(numbers) - 1
-
-
-def _counts_pages(shape: str, numbers: list[int], texts: list[str]) -> bool:
-    """Whether these lines differ only in a figure that goes up by one with each page."""
-    if shape.startswith("#") or (_DIVISION.match(shape) and not re.search(r"[-–] ?#$", shape)):
-        return False
-    figures = [[int(digits) for digits in _DIGITS.findall(text)] for text in texts]
-    steady = sum(
-        [b - a for a, b in zip(first, second, strict=False) if a != b] in ([], [later - earlier])
-        for (earlier, first), (later, second) in pairwise(zip(numbers, figures, strict=True))
-    )
-    return len(numbers) >= 3 and steady >= 0.8 * (len(numbers) - 1) and is_short(shape)
-
-
-def is_short(shape: str) -> bool:
-    return len(shape) <= 150 and not shape.endswith((".", ";", ":", ","))
 
 
 def _printed_numbers(pages: list[_Page]) -> list[int]:

@@ -1,16 +1,22 @@
 """Puts each value of a table beside its column's heading: "Level: II | Margin: 1.50%"."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby, pairwise
 
 from hereof.readers import limits
 from hereof.readers.lines import Line, Row, Run, compose
 
-_FIGURE = re.compile(r"[$£€] ?[\d\[]|[\d\]] ?%|\d[.,:/]\d|\d, \d{4}|^\(?\d{1,3}\)?$|^\[ ?\*+ ?\]$")
+_FIGURE = re.compile(
+    r"[$£€] ?[\d\[]|[\d\]] ?%|\d[.,:/]\d|\d, \d{4}|\d ?(?:bps|basis points|x\b)"
+    r"|^\(?\d{1,3}\)?$|^\[ ?\*+ ?\]$"
+)
 _LONGEST_FIGURE = 60
 _LONGEST_HEADING = 200
 _MOST_HEADING_ROWS = 4
+
+_Table = list[tuple[Line, Row]]
 
 
 def is_figure(text: str) -> bool:
@@ -25,54 +31,77 @@ def row_line(cells: Sequence[Sequence[Run]]) -> Line:
         is_live = any(run.text.strip() and run.style != "struck" for run in cell)
         runs += [Run(" | "), *cell] if any_live and is_live else cell
         any_live = any_live or is_live
-    return replace(compose(runs) or Line(""), kind="table_row")
+    return replace(compose(runs, "line") or Line(""), kind="table_row")
 
 
 def label_rows(lines: Sequence[Line]) -> Iterator[Line]:
-    table: list[tuple[Line, Row]] = []
     length = 0
-    for line in [*lines, None]:
-        if table and not (line and line.row and _extends(table, line, line.row)):
-            for labelled in _labelled(table):
-                length += len(labelled.text)
-                limits.check_count(length, limits.MAX_CHARACTERS, "characters")
-                yield labelled
-            table = []
-        if line and line.row:
-            table.append((line, line.row))
-        elif line:
+    for are_rows, group in groupby(lines, lambda line: line.row is not None):
+        for line in _labelled_tables(group) if are_rows else group:
+            length += len(line.text)
+            limits.check_count(length, limits.MAX_CHARACTERS, "characters")
             yield line
 
 
-def _extends(table: list[tuple[Line, Row]], line: Line, row: Row) -> bool:
-    """A table that starts a page carries on the one that ended the last, unless it is headed anew."""
-    last_line, last_row = table[-1]
-    if row.position > 0:
-        return True
-    if row.width != last_row.width or (line.page is not None and line.page == last_line.page):
+def _labelled_tables(lines: Iterable[Line]) -> Iterator[Line]:
+    parts: list[_Table] = []
+    for line in lines:
+        if line.row:
+            if not parts or line.row.position == 0:
+                parts.append([])
+            parts[-1].append((line, line.row))
+    table = parts[0]
+    for part in parts[1:]:
+        if _carries_on(table, part):
+            table += _with_row_headings(part, table[-1][1])
+        else:
+            yield from _labelled(table)
+            table = part
+    yield from _labelled(table)
+
+
+def _carries_on(table: _Table, part: _Table) -> bool:
+    """A table that starts a page is the rest of the one before, unless it is headed anew."""
+    line, row = part[0]
+    if line.joint != "open" or row.width != table[0][1].width:
         return False
-    return line.text == table[0][0].text or (
-        not row.stands_out and _figures(row) >= _figures(last_row)
-    )
+    if line.text == table[0][0].text:
+        return True
+    below = [row for _, row in part[1:6]] or [table[-1][1]]
+    return _figures(row) or not _is_heading_row(row, below)
+
+
+def _with_row_headings(part: _Table, above: Row) -> _Table:
+    """A cell that is merged over the end of a page is not printed again on the next."""
+    for number, (line, row) in enumerate(part):
+        if row.stands_out and not above.stands_out:
+            continue
+        leading = [entry for entry in above.entries if entry.last < row.entries[0].first]
+        if not leading or any(len(entry.text) > _LONGEST_HEADING for entry in leading):
+            break
+        part[number] = line, row._replace(entries=[*leading, *row.entries])
+    return part
 
 
 def _figures(row: Row) -> bool:
     return any(is_figure(entry.text) for entry in row.entries)
 
 
-def _labelled(table: list[tuple[Line, Row]]) -> Iterator[Line]:
+def _labelled(table: _Table) -> Iterator[Line]:
     rows = [row for _, row in table]
-    captions = next((n for n, row in enumerate(rows) if not _is_banner(row, rows)), len(rows))
+    captions = next(n for n in range(len(rows)) if not _is_banner(rows, n))
     top = captions + _count_heading_rows(rows[captions:])
     headings = _headings(rows[captions:top])
     heading_texts = {line.text for line, _ in table[:top]}
     group: list[list[Run]] = []
     for number, (line, row) in enumerate(table):
-        if number < top or not headings or not line.text:
+        if number < captions:
+            yield replace(line, kind="paragraph")
+        elif number < top or not headings or not line.text:
             yield line
         elif row.position < top and line.text in heading_texts:
             continue  # The headings again, on a later page.
-        elif _is_banner(row, rows) and not _figures(row):
+        elif _is_banner(rows, number) and not _figures(row):
             group = [[Run(line.text)]] if len(line.text) <= _LONGEST_HEADING else []
             yield line
         else:
@@ -85,11 +114,15 @@ def _labelled(table: list[tuple[Line, Row]]) -> Iterator[Line]:
             yield replace(row_line([*group, *cells]), page=line.page)
 
 
-def _is_banner(row: Row, rows: list[Row]) -> bool:
+def _is_banner(rows: list[Row], number: int) -> bool:
     """One cell across the table: a caption, or the name of the group of rows below it."""
+    row = rows[number]
     [first, *others] = row.entries
-    across = first.first == 0 and (first.last == row.width - 1 or row.stands_out)
-    return not others and across and row.width > 1 and len(rows) > 1
+    if others or first.first > 0 or row.width == 1 or number + 1 == len(rows):
+        return False
+    below = rows[number + 1]
+    is_plain_below = any(run.style == "plain" and run.text.strip() for run in below.entries[0].runs)
+    return first.last == row.width - 1 or (row.stands_out and (is_plain_below or below.stands_out))
 
 
 def _count_heading_rows(rows: list[Row]) -> int:
@@ -108,7 +141,7 @@ def _count_heading_rows(rows: list[Row]) -> int:
             or (row.stands_out and not rows[-1].stands_out)
             or (divides and row.entries[0].first > 0)
         )
-        if _is_banner(row, rows) or not (
+        if _is_banner(rows, count) or not (
             (divides and still_heading) or ((divides or still_heading) and not _figures(row))
         ):
             break
@@ -117,16 +150,30 @@ def _count_heading_rows(rows: list[Row]) -> int:
 
 
 def _is_heading_row(row: Row, below: list[Row]) -> bool:
+    """A wrong heading misleads where none would not, so this takes evidence."""
     if any(len(entry.text) > _LONGEST_HEADING for entry in row.entries):
         return False
     if row.stands_out and not all(other.stands_out for other in below):
         return True
-    if row.entries[0].first > 0 and any(other.entries[0].first == 0 for other in below):
-        return row.width > 2 or not _figures(row)  # An empty corner.
-    if _figures(row) or any(entry.text.endswith((":", ";")) for entry in row.entries):
+    if any(entry.text.endswith((":", ";")) for entry in row.entries):
         return False
-    # With two columns, it may as well be the first of a list of particulars.
-    return row.width > 2 or all(map(_figures, below[:3]))
+    sample = below[:5]
+    over_figures = 2 * sum(map(_figures, sample)) > len(sample)
+    if row.entries[0].first > 0:  # An empty corner, if every column after it has a heading.
+        is_whole = all(a.last + 1 == b.first for a, b in pairwise(row.entries))
+        reaches_end = row.entries[-1].last == row.width - 1
+        is_corner = is_whole and reaches_end and sample[-1].entries[0].first == 0
+        return is_corner and over_figures and (row.width > 2 or not _figures(row))
+    if _figures(row):
+        return False
+    if row.width == 2:  # It may as well be the first of a list of particulars.
+        return all(_figures(other) or len(other.entries) == 1 for other in sample) and over_figures
+    over_prose = 3 * _length(row) * len(sample) < sum(map(_length, sample))
+    return over_figures or over_prose
+
+
+def _length(row: Row) -> int:
+    return sum(len(entry.text) for entry in row.entries)
 
 
 def _headings(rows: list[Row]) -> dict[int, list[str]]:

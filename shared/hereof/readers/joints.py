@@ -7,7 +7,7 @@ from hereof.readers.lines import Line
 _LABEL = (
     r"(?:\((?:[a-zA-Z]{1,2}|[ivxlc]{1,7}|[IVXLC]{1,7}|\d{1,3})\)"
     r"|(?:[a-zA-Z]|[ivx]{1,5}|[IVX]{1,5}|\d{1,3})[.)](?= |$)"
-    r"|[•●▪■◦·§*\uf0a7\uf0b7-](?= ))"
+    r"|[•●▪■◦·§*\uf0a7\uf0b7➢➤‣∙-](?= |$))"
 )
 _NUMBER = (
     r"(?:(?:(?i:section|article|clause|schedule|exhibit|annex|appendix|part) )"
@@ -16,10 +16,15 @@ _NUMBER = (
 )
 _ITEM = re.compile(rf"[\"“]?{_LABEL}")
 # "Section 9.02 Notices" opens a clause; "Section 9.02 shall apply" only mentions one.
-_NUMBERED = re.compile(rf"[\"“]?{_NUMBER}(?:[.:]?$|[.:]? ?(?:[-–—] ?)?[A-Z\"“\[]|\.? \(\w+\) )")
-_BARE_LABEL = re.compile(rf"[\"“]?(?:{_LABEL}|\d{{1,3}}(?:\.\d{{1,3}}){{1,5}}\.?)")
+_NUMBERED = re.compile(
+    rf"[\"“]?{_NUMBER}(?:[.:]?$|(?: ?[.:])? ?(?:[-–—] ?)?[A-Z\"“\[]|\.? \(\w+\) )"
+)
+_BARE_LABEL = re.compile(rf"[\"“]?(?:{_LABEL}|\d{{1,3}}(?:\.(?:\d{{1,3}}|[A-Z])){{1,5}}\.?)")
 _DEFINITION = re.compile(r"[\"“][^\"“”]{1,80}[\"”](?::|,? (?:means|shall|has|have|is|includes)\b)")
-_FIELD = re.compile(r"(?:By|Name|Title|Its|Date|Attention|Attn|E-?mail|Fax|Facsimile|Telephone) ?:")
+_FIELD = re.compile(
+    r"(?i:by|name|title|its|date|attention|attn|e-?mail|fax|facsimile|telephone|signature) ?:"
+    r"|(?:By |Name |Title )?(?:/s/|_{5})"
+)
 _SENTENCE_END = re.compile(r"(?:[.;:!?][\"”’')\]]{0,3}|[;,] (?:and|or|and/or|plus|minus))$")
 _DANGLING = re.compile(
     r"(?:^| )(?:the|a|an|of|to|in|on|by|for|with|under|from|at|as|this|that|such|any|and|or|No\."
@@ -43,11 +48,10 @@ def continues(before: Line, line: Line) -> bool:
         return not opens_clause(line.text)
     if line.joint == "wrap":
         return _wraps(before.text, line.text)
-    if ends_sentence(before.text):
-        return False
     if line.joint == "open":
         return _runs_on(before.text, line.text)
-    return len(before.text) >= _SHORTEST_PROSE and _starts_mid_sentence(line.text)
+    is_unfinished = len(before.text) >= _SHORTEST_PROSE and not ends_sentence(before.text)
+    return is_unfinished and _starts_mid_sentence(line.text)
 
 
 def ends_sentence(text: str) -> bool:
@@ -94,8 +98,8 @@ def _wraps(before: str, text: str) -> bool:
 
 def _runs_on(before: str, text: str) -> bool:
     if _starts_mid_sentence(text):
-        return True
-    if is_form_field(text) or is_form_field(before):
+        return not before.endswith((";", ":"))
+    if ends_sentence(before) or is_form_field(text) or is_form_field(before):
         return False
     if opens_clause(text):
         return _dangles(before) and not before.endswith((" and", " or"))

@@ -19,6 +19,10 @@ _PAGE_TAG = re.compile(r"(?i)<PAGE>[ \t]{0,80}(?:\d{1,4}[ \t]{0,80}$)?", re.MULT
 _EDGAR_TAG = re.compile(r"</?(?:TABLE|CAPTION|S|C|FN|TEXT|DOCUMENT)>")
 # What Google Docs writes for a page break.
 _EXPORTED_BREAK = "_" * 16
+# Text taken from a PDF has these for its ordinary hyphens.
+_SOFT_HYPHEN = "\xad"
+# A page's number, and then the number of a <PAGE> tag that a converter took out.
+_LOST_TAG = re.compile(r"(?m)^( {20,80}(?:- ?)?\w{1,3}(?: ?-)?) {3,4}\d{1,3}$")
 _RULE = re.compile(r"[-=_ ]{3,}")
 _GAP = re.compile(r"\s{3,}|\s?\t\s?")
 _WIDEST_WRAP = 260
@@ -31,10 +35,10 @@ def read_plain(text: str) -> Document:
 
 
 def plain_pages(text: str) -> list[list[Line]]:
-    text = visible(text).replace("\r\n", "\n").replace("\r", "\n")
+    text = visible(text.replace(_SOFT_HYPHEN, "-")).replace("\r\n", "\n").replace("\r", "\n")
     limits.check_count(len(text), limits.MAX_CHARACTERS, "characters")
     limits.check_count(text.count("\n") + text.count("\f"), limits.MAX_LINES, "lines")
-    text = _EDGAR_TAG.sub(" ", _PAGE_TAG.sub("\f", text))
+    text = _EDGAR_TAG.sub(" ", _PAGE_TAG.sub("\f", _LOST_TAG.sub("\\1\f", text)))
     rows = [row.rstrip() if row != "\f" else row for row in _rows(text)]
     width = _wrap_width(rows)
     pages: list[list[Line]] = []
@@ -130,7 +134,7 @@ def _is_tabular(pieces: list[str]) -> bool:
 
 
 def _split_at_gaps(pieces: list[str], joint: Joint) -> Iterator[Line]:
-    """Where paragraphs were run together on one line, a wide gap is all that is left of each end."""
+    """Where paragraphs were run together on one line, a wide gap is what is left of their ends."""
     before = ""
     for piece in filter(None, pieces):
         if before:

@@ -7,6 +7,7 @@ from hereof.domain.errors import UnreadableFile
 from hereof.domain.text import Document
 from hereof.ports.ocr import Ocr
 from hereof.readers import limits
+from hereof.readers.flattened import without_flattened_redline
 from hereof.readers.limits import MAX_FILE_BYTES
 
 __all__ = ["MAX_FILE_BYTES", "READER_VERSION", "read_document"]
@@ -31,6 +32,7 @@ def read_document(name: str, data: bytes, ocr: Ocr | None = None) -> Document:
     if not data:
         raise UnreadableFile("The file is empty. Add it again once it has been saved in full.")
     document = _read(PurePosixPath(name).suffix.lower().strip(), data, ocr)
+    document = without_flattened_redline(document)
     if not document.text and not document.unread_pages:
         raise UnreadableFile(
             "The file holds no text. If it holds pictures of pages, save it as PDF."

@@ -87,7 +87,16 @@ def _is_layout(rows: list[list[Cell]]) -> bool:
         return True
     if any(_SIGNING.match(cell.text) for row in rows for cell in row):
         return True
-    return 2 * sum(map(_is_prose, divided)) > len(divided) or not divided
+    if rows and rows[0][-1].text.lower() in ("page", "page no."):
+        return True
+    if not divided:
+        return True
+    bold = [all(cell.is_heading or _is_emphasised(cell) for cell in row) for row in divided[:2]]
+    if bold != [True, False] and all(len(row) == 2 for row in divided):
+        # Captions down the side of prose, as on a cover page.
+        if sum(len(row[1].text) for row in divided) > _PROSE * len(divided):
+            return True
+    return 2 * sum(map(_is_prose, divided)) > len(divided)
 
 
 def _is_prose(row: list[Cell]) -> bool:
@@ -105,9 +114,10 @@ def _is_prose(row: list[Cell]) -> bool:
         _QUOTED_TERM.fullmatch(first)
         or _DEFINING.match(last)
         or is_form_field(first)
+        or (first.endswith(":") and not is_figure(last))
         or (opens_clause(first) and (len(last) > _PROSE or not is_figure(last)))
         or (opens_clause(first) and read_folio(last))
-        or (len(row[-1].lines) > 1 and len(last) > 3 * _PROSE)
+        or sum(opens_clause(line.text) for line in row[-1].lines) > 1
     )
 
 

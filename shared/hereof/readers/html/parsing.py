@@ -9,12 +9,14 @@ from hereof.readers import limits
 
 _TAG = re.compile(r"<(/?)([a-zA-Z][\w:-]{0,30})[^<>]*")
 # These are empty, or close themselves, so they never pile up.
-_FLAT = frozenset(
-    "area base body br c col colgroup dd dt head hr html img input li link meta option p page "
-    "tbody td tfoot th thead tr wbr".split()  # noqa: SIM905
-)
-# A browser opens these again, up to three of a kind, in each paragraph after one that left them open.
-_REOPENED = frozenset("a b big code em font i nobr s small strike strong tt u".split())  # noqa: SIM905
+_FLAT = frozenset((
+    "area", "base", "body", "br", "col", "colgroup", "dd", "dt", "head", "hr", "html", "img",
+    "input", "li", "link", "meta", "option", "p", "tbody", "td", "tfoot", "th", "thead", "tr",
+))  # fmt: skip
+# Left open, these are opened again in each later paragraph, up to three of a kind.
+_REOPENED = frozenset((
+    "a", "b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u",
+))  # fmt: skip
 _EDGAR_PAGE = re.compile(r"(?i)<PAGE>(?:[ \t]{0,80}\d{1,4}(?=[ \t]{0,80}[\r\n]))?")
 # In a filing's fixed-width tables these mark the columns. To a browser, <S> strikes out the rest.
 _EDGAR_COLUMNS = re.compile(r"<S>(?=\s{0,300}<C>)|<C>")

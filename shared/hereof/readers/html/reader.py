@@ -12,7 +12,7 @@ from hereof.readers.assembly import assemble
 from hereof.readers.furniture import strip_pages
 from hereof.readers.html.parsing import parse
 from hereof.readers.html.styles import Traits, declared, from_style_sheets
-from hereof.readers.lines import Joint, Line, Run, Style, compose, raised
+from hereof.readers.lines import Line, Run, Style, compose, raised
 from hereof.readers.plain import STRUCK_MARK, plain_pages
 from hereof.readers.tables import Cell, table_lines
 
@@ -30,7 +30,7 @@ _BY_TAG: dict[str, Traits] = {
     "sup": frozenset({"raised"}),
     "pre": frozenset({"block", "preformatted"}),
 }
-_INHERITED = frozenset(("struck", "bold", "underlined", "raised", "blank", "white", "preformatted"))
+_INHERITED = frozenset(("struck", "bold", "underlined", "raised", "blank", "preformatted"))
 _NO_TRAITS: Traits = frozenset()
 # In pixels. An image of this height is a page, not a logo or a signature.
 _PAGE_IMAGE = 700
@@ -76,7 +76,6 @@ class _Walker:
         self._sheet = from_style_sheets(tree)
         self._runs: list[Run] = []
         self._fixed_width: list[str] = []
-        self._joint: Joint = "line"
         self._heading: int | None = None
         self._marker = ""
         self._tables: list[_Table] = []
@@ -176,7 +175,7 @@ class _Walker:
 
     def _end_line(self) -> None:
         if self._runs:
-            line = compose(self._runs, self._joint)
+            line = compose(self._runs, "line")
             if line and line.text and self._marker:
                 line = compose([Run(f"{self._marker} "), *self._runs])
                 self._marker = ""

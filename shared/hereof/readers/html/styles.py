@@ -18,9 +18,9 @@ _DECLARATIONS = {
     "raised": r"vertical-align:super",
     "absent": r"display:none",
     "blank": r"visibility:hidden",
-    "white": r"(?:^|;)color:(?:white|#fff\b|#ffffff)",
     "block": r"display:(?:block|flex|table-row|list-item)",
-    "apart": r"display:(?:inline-block|table-cell)|(?:padding|margin)-(?:left|right):(?:[3-9]|[1-9]\d|0?\.\d+(?:in|em))",
+    "apart": r"display:(?:inline-block|table-cell)"
+    r"|(?:padding|margin)-(?:left|right):(?:[3-9]|[1-9]\d|0?\.\d+(?:in|em))",
     "preformatted": r"white-space:pre(?:;|$)",
     "page before": r"break-before:(?:always|page|left|right)",
     "page after": r"break-after:(?:always|page|left|right)",

@@ -2,84 +2,96 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
+from hereof.readers.folios import read_folio
 from hereof.readers.lines import Line, Run, compose
-from hereof.readers.pdf import gutters
 from hereof.readers.pdf.grids import find_grids
+from hereof.readers.pdf.gutters import columns_of, find_regions, reading_gutter
 from hereof.readers.pdf.marks import Sheet
-from hereof.readers.pdf.prose import Strip, count_note_strips, note_lines, prose_lines, strips_of
+from hereof.readers.pdf.prose import (
+    Strip,
+    find_notes,
+    note_lines,
+    prose_lines,
+    right_margin,
+    strips_of,
+)
+from hereof.readers.pdf.unruled import read_table
 from hereof.readers.tables import table_lines
 
 _MOST_COLUMN_SPLITS = 3
 _MOST_GRIDS = 50
+# As a share of the page's height: where running headers and footers stand.
+_MARGIN = 0.09
 
 
 def lay_out(sheet: Sheet) -> list[Line]:
     words = sheet.words
     tables: list[tuple[float, list[Line]]] = []
-    for grid in list(find_grids(sheet.level_rules, sheet.upright_rules))[:_MOST_GRIDS]:
+    for grid in islice(find_grids(sheet.level_rules, sheet.upright_rules), _MOST_GRIDS):
         inside = [word for word in words if grid.holds(word)]
-        rows = grid.rows(inside)
-        # One row of boxes as tall as the page is a frame around columns of prose.
-        if inside and (len(rows) > 1 or grid.ys[-1] - grid.ys[0] < 0.95 * sheet.height):
-            words = [word for word in words if not grid.holds(word)]
-            tables.append((grid.ys[0], table_lines(rows)))
+        words = [word for word in words if not grid.holds(word)]
+        tables.append((grid.ys[0], table_lines(grid.rows(inside))))
     strips = strips_of(words)
-    start, end = count_note_strips(strips)
+    head, foot = _body(strips, sheet.height, tables[0][0] if tables else sheet.height)
+    notes, end = find_notes(strips)
+    if not head <= notes < foot:
+        notes = end = foot
     rules = sorted(r.at for r in sheet.level_rules if r.end - r.start > 0.25 * sheet.width)
-    lines: list[Line] = []
-    done = 0
+    lines = prose_lines(strips[:head], right_margin(strips))
+    done = head
     for top, table in tables:
-        above = max(done, bisect_left(strips, top, hi=start, key=lambda strip: strip.baseline))
-        lines += [*_flow(strips[done:above], rules), *table]
+        above = bisect_left(strips, top, done, notes, key=lambda strip: strip.baseline)
+        lines += [*_columns(strips[done:above], rules), *table]
         done = above
-    lines += _flow(strips[done:start], rules)
-    lines += [*note_lines(strips[start:end]), *prose_lines(strips[end:])]
+    lines += _columns(strips[done:notes], rules)
     if sideways := compose([Run(sheet.sideways)]):
         sideways.kind = "footnote"
         lines.append(sideways)
-    return lines
+    end = min(end, foot)
+    return [*lines, *note_lines(strips[notes:end]), *prose_lines(strips[end:], sheet.width)]
 
 
-def _flow(strips: Sequence[Strip], rules: list[float], depth: int = 0) -> Iterator[Line]:
-    margin = sorted(strip.right for strip in strips)[len(strips) * 9 // 10] if strips else 0
+def _body(strips: Sequence[Strip], height: float, first_table: float) -> tuple[int, int]:
+    """The strips between the header and the footer, which are no part of a column or table."""
+    head, foot = 0, len(strips)
+    for index in range(1, len(strips)):
+        above, strip = strips[index - 1], strips[index]
+        if strip.baseline - above.baseline > 2.2 * strip.size:
+            if above.baseline < min(_MARGIN * height, first_table) and index <= 3:
+                head = index
+            elif strip.baseline > (1 - _MARGIN) * height and len(strips) - index <= 3:
+                foot = min(foot, index)
+    if foot > head and read_folio(strips[foot - 1].text):
+        foot -= 1
+    return head, foot
+
+
+def _columns(strips: Sequence[Strip], rules: list[float], depth: int = 0) -> Iterator[Line]:
+    margin = right_margin(strips)
+    regions = list(find_regions(strips, stop_at_sentences=False))
+    if not regions:
+        yield from prose_lines(strips, margin)
+        return
     done = 0
-    for region in gutters.find_regions(strips):
-        inside = strips[region.start : region.end]
-        gutter = gutters.reading_gutter(inside, region.gutters)
-        if gutter and depth < _MOST_COLUMN_SPLITS:
-            yield from prose_lines(strips[done : region.start], margin)
-            for number, column in enumerate(gutters.columns_of(inside, [gutter])):
-                lines = list(_flow(strips_of(column), rules, depth + 1))
+    for start, end, gutters in regions if depth < _MOST_COLUMN_SPLITS else ():
+        if gutter := reading_gutter(strips[start:end], gutters):
+            yield from _prose_and_tables(strips[done:start], rules, margin)
+            for number, column in enumerate(columns_of(strips[start:end], [gutter])):
+                lines = list(_columns(strips_of(column), rules, depth + 1))
                 if number and lines and lines[0].joint == "line":
                     lines[0].joint = "open"
                 yield from lines
-            done = region.end
-        elif gutters.is_tabular(inside, region.gutters):
-            start, end = _trimmed(strips, region)
-            rows = gutters.unruled_rows(strips[start:end], region.gutters, rules)
-            if start > done and (
-                spanning := gutters.spanning_row(strips[start - 1], inside, region.gutters)
-            ):
-                rows, start = [spanning, *rows], start - 1
-            yield from prose_lines(strips[done:start], margin)
-            yield from table_lines(rows)
             done = end
+    yield from _prose_and_tables(strips[done:], rules, margin)
+
+
+def _prose_and_tables(strips: Sequence[Strip], rules: list[float], margin: float) -> Iterator[Line]:
+    done = 0
+    for region in find_regions(strips, stop_at_sentences=True):
+        if table := read_table(strips, region, done, rules):
+            yield from prose_lines(strips[done : table.start], margin)
+            yield from table_lines(table.rows)
+            done = table.end
     yield from prose_lines(strips[done:], margin)
-
-
-def _trimmed(strips: Sequence[Strip], region: gutters.Region) -> tuple[int, int]:
-    """Without the short lines of prose, above and below, that happen not to reach a gutter."""
-    edge = region.gutters[0][1]
-    start, end = region.start, region.end
-    while start < end - 1 and strips[start].right < edge:
-        start += 1
-    last = max(
-        (n for n in range(start, end) if strips[n].left < edge <= strips[n].right), default=start
-    )
-    while (
-        last + 1 < end
-        and strips[last + 1].baseline - strips[last].baseline < 1.4 * strips[last].size
-    ):
-        last += 1
-    return start, last + 1

@@ -58,11 +58,11 @@ def usual_size(strips: Iterable[Strip]) -> float:
     return sizes.most_common(1)[0][0] if sizes else 0.0
 
 
-def prose_lines(strips: Sequence[Strip], margin: float | None = None) -> list[Line]:
-    if not strips:
-        return []
-    if margin is None:
-        margin = sorted(strip.right for strip in strips)[len(strips) * 9 // 10]
+def right_margin(strips: Sequence[Strip]) -> float:
+    return sorted(strip.right for strip in strips)[len(strips) * 9 // 10] if strips else 0.0
+
+
+def prose_lines(strips: Sequence[Strip], margin: float) -> list[Line]:
     pitch = _pitch(strips, margin)
     lines: list[Line] = []
     above: Strip | None = None
@@ -74,7 +74,7 @@ def prose_lines(strips: Sequence[Strip], margin: float | None = None) -> list[Li
     return lines
 
 
-def count_note_strips(strips: Sequence[Strip]) -> tuple[int, int]:
+def find_notes(strips: Sequence[Strip]) -> tuple[int, int]:
     """Where a page's footnotes start and end: small type at its foot that opens with a mark."""
     small = 0.92 * usual_size(strips[: max(1, len(strips) // 2)])
     end = len(strips)
@@ -91,7 +91,7 @@ def count_note_strips(strips: Sequence[Strip]) -> tuple[int, int]:
 
 
 def note_lines(strips: Sequence[Strip]) -> list[Line]:
-    lines = prose_lines(strips)
+    lines = prose_lines(strips, right_margin(strips))
     for line in lines:
         line.kind = "footnote"
         if _NOTE_MARK.match(line.text):
@@ -118,7 +118,7 @@ def _runs(strip: Strip) -> list[Run]:
     return [*runs, Run("".join(texts), style)]
 
 
-def _is_full(above: Strip, strip: Strip, margin: float) -> bool:
+def is_full(above: Strip, strip: Strip, margin: float) -> bool:
     """Whether the next line's first word would not have fitted on this one."""
     first = strip.words[0]
     return above.right + (first.right - first.left) + 1.5 * above.size > margin
@@ -129,7 +129,7 @@ def _pitch(strips: Sequence[Strip], margin: float) -> float:
     steps = sorted(
         (strip.baseline - above.baseline) / max(above.size, strip.size)
         for above, strip in pairwise(strips)
-        if _is_full(above, strip, margin) and above.words[-1].text[-1:].islower()
+        if is_full(above, strip, margin) and above.words[-1].text[-1:].islower()
     )
     return steps[(len(steps) - 1) // 2] if steps else 1.25
 
@@ -144,8 +144,9 @@ def _joint(above: Strip | None, strip: Strip, margin: float, pitch: float) -> Jo
         return "line"
     if abs(above.size - strip.size) > 0.2 * size:
         return "line"
-    if not _is_full(above, strip, margin):
-        return "open"
+    if not is_full(above, strip, margin):
+        is_short = margin - above.right > 0.4 * (margin - above.left)
+        return "line" if is_short and not strip.words[0].text[0].islower() else "open"
     before = above.text
     is_indented = strip.left > above.left + size and not opens_clause(before)
     if is_indented and ends_sentence(before):

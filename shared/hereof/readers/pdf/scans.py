@@ -16,6 +16,8 @@ _INK = [255] * 170 + [0] * 86
 # As a share of the page: specks, punch holes and a page number come to less.
 _LEAST_INK = 0.001
 _WORDS_OF_A_REAL_LAYER = 50
+# In pixels.
+_CARD, _SLOT = 750, 100
 _WORD = re.compile(r"\S+")
 
 
@@ -129,23 +131,24 @@ def _erased(image: Image.Image, boxes: list[Box]) -> bytes:
 
 
 def _read_labels(sheet: Sheet, image: Image.Image, ocr: Ocr) -> list[Word]:
-    """Alone on a blank page, so that no number is run into the words beside it."""
+    """Stacked on a small blank card, which is quick to read and keeps them from their sentences."""
     scale = image.width / sheet.width
-    blank = Image.new("L", image.size, 255)
-    for label in sheet.labels:
-        first = min(w.left for w in sheet.words if label.top < w.baseline < label.bottom + 2)
-        box = label._replace(right=min(label.right, first - 1))
+    card = Image.new("L", (_CARD, max(_CARD, _SLOT * len(sheet.labels))), 255)
+    firsts = []
+    for slot, label in enumerate(sheet.labels):
+        beside = (word for word in sheet.words if label.top < word.baseline < label.bottom + 2)
+        firsts.append(min(beside, key=lambda word: word.left))
+        box = label._replace(right=min(label.right, firsts[-1].left - 1))
         left, top, right, bottom = (round(side * scale) for side in box)
-        blank.paste(image.crop((left, top, right, bottom)), (left, top))
+        card.paste(image.crop((left, top, right, bottom)), (_SLOT, _SLOT * slot + 5))
     words = []
-    for line in ocr.read(_png(blank)):
-        text, y = line.text.replace(" ", ""), (line.top + line.bottom) / 2 * sheet.height
-        beside = min(
-            sheet.words, key=lambda w: (round(abs(w.baseline - 0.3 * w.size - y) / 3), w.left)
-        )
-        if is_bare_label(text) and line.confidence >= _LEAST_CONFIDENCE:
-            left = min(line.left * sheet.width, beside.left - 2 * beside.size)
-            words.append(Word(text, left, beside.left - beside.size, beside.baseline, beside.size))
+    for line in ocr.read(_png(card)):
+        slot = int((line.top + line.bottom) / 2 * card.height / _SLOT)
+        text = line.text.replace(" ", "")
+        if slot < len(firsts) and is_bare_label(text) and line.confidence >= _LEAST_CONFIDENCE:
+            first = firsts[slot]
+            left, right = first.left - 3 * first.size, first.left - 1.5 * first.size
+            words.append(Word(text, left, right, first.baseline, first.size))
     return words
 
 

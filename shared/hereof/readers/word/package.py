@@ -20,7 +20,8 @@ class Package:
         self._archive = open_zip(data)
         self._members = {member.filename.lower(): member for member in self._archive.infolist()}
         self._size = self._tags = 0
-        main = self._related("").get("officeDocument", "word/document.xml")
+        self._root_parts = self._related("")
+        main = self._root_parts.get("officeDocument", "word/document.xml")
         document = self._parse(main)
         body = None if document is None else document.find(W + "body")
         if body is None:
@@ -32,6 +33,11 @@ class Package:
         """The styles, numbering, footnotes or endnotes: empty if the document has none."""
         root = self._parse(self._parts.get(kind, f"word/{kind}.xml"))
         return etree.Element(W + kind) if root is None else root
+
+    def page_count(self) -> int | None:
+        """How many pages Word counted when it last saved the file."""
+        root = self._parse(self._root_parts.get("extended-properties", "docProps/app.xml"))
+        return None if root is None else whole_number(root.findtext("{*}Pages"))
 
     def _related(self, source: str) -> dict[str, str]:
         folder, name = posixpath.split(source)

@@ -11,6 +11,7 @@ from hereof.readers.lines import Line, Run, Style, compose, raised, symbol
 from hereof.readers.tables import Cell, table_lines
 from hereof.readers.word.numbering import Numbering
 from hereof.readers.word.package import Element, Package, W, value, whole_number
+from hereof.readers.word.pager import Pager
 from hereof.readers.word.styles import Format, Styles, is_on
 
 _ALTERNATIVES = "{http://schemas.openxmlformats.org/markup-compatibility/2006}AlternateContent"
@@ -44,7 +45,6 @@ class _Paragraph:
 
 @dataclass(slots=True)
 class _Field:
-    instruction: str = ""
     in_result: bool = False
 
 
@@ -57,6 +57,7 @@ def read_word(data: bytes) -> Document:
         )
     walker = _Walker(package)
     lines = walker.lines(package.body)
+    walker.pager.settle(lines, package.page_count())
     return replace(assemble(lines), has_open_changes=walker.has_open_changes())
 
 
@@ -71,10 +72,7 @@ class _Walker:
         }
         self._notes_seen = 0
         self._fields: list[_Field] = []
-        # Only Word's own record of where pages fell gives true page numbers.
-        self._is_paged = next(package.body.iter(W + "lastRenderedPageBreak"), None) is not None
-        self._page = 1
-        self._page_is_blank = True
+        self.pager = Pager()
         self._depth = self._count = 0
 
     def has_open_changes(self) -> bool:
@@ -115,7 +113,7 @@ class _Walker:
             format.get("name", "").lower().startswith("toc ")
             and "head" not in format["name"].lower()
         )
-        paragraph = begun or _Paragraph([_Piece(self._page)], format, in_contents)
+        paragraph = begun or _Paragraph([_Piece(self.pager.page)], format, in_contents)
         if begun and not _has_live_text(begun):
             paragraph.format, paragraph.in_contents = format, in_contents
         self._read(element, paragraph, format, removed)
@@ -136,15 +134,18 @@ class _Walker:
             elif tag == W + "sym":
                 self._write(_symbol(element), paragraph, format, removed)
             elif tag in (W + "br", W + "cr") and not removed:
-                paragraph.pieces.append(_Piece(self._page, after_break=True))
+                if element.get(W + "type") == "page":
+                    self.pager.break_page()
+                paragraph.pieces.append(_Piece(self.pager.page, after_break=True))
             elif tag == W + "lastRenderedPageBreak":
-                self._turn_page(paragraph)
+                self.pager.note_rendered_break()
+                paragraph.pieces.append(_Piece(self.pager.page))
             elif tag in (W + "fldChar", W + "instrText"):
                 self._follow_field(element)
             elif tag in _NOTES:
                 self._note(element, paragraph, removed or _is_struck(format))
             elif tag == W + "txbxContent":
-                paragraph.asides += self.lines(element, removed)
+                paragraph.asides += self._aside(element, removed)
             else:
                 self._read(element, paragraph, format, removed or tag in _REMOVED)
 
@@ -161,10 +162,7 @@ class _Walker:
         if format.get("vertAlign") == "superscript":
             text = raised(text)
         paragraph.pieces[-1].runs.append(Run(text, style))
-
-    def _turn_page(self, paragraph: _Paragraph) -> None:
-        self._page += 1
-        paragraph.pieces.append(_Piece(self._page))
+        self.pager.note_text(len(text))
 
     def _follow_field(self, element: Element) -> None:
         """A field's result is text. Its instruction, with any field inside that, is not."""
@@ -177,6 +175,12 @@ class _Walker:
         elif step == "end" and self._fields:
             self._fields.pop()
 
+    def _aside(self, container: Element, removed: bool) -> list[Line]:
+        pager, self.pager = self.pager, replace(self.pager)
+        lines = self.lines(container, removed)
+        self.pager = pager
+        return [replace(line, page=pager.page) for line in lines]
+
     def _note(self, reference: Element, paragraph: _Paragraph, removed: bool) -> None:
         note = self._notes[_NOTES[reference.tag]].pop(reference.get(W + "id"), None)
         if note is None or removed:
@@ -184,12 +188,10 @@ class _Walker:
         self._notes_seen += 1
         mark = raised(str(self._notes_seen))
         paragraph.pieces[-1].runs.append(Run(mark))
-        page, lines = self._page, self.lines(note)
-        self._page = page
-        for index, line in enumerate(lines):
+        for index, line in enumerate(self._aside(note, removed)):
             marked = compose([Run(f"{mark} "), *line.runs()]) if index == 0 else line
             paragraph.asides.append(
-                replace(marked or line, kind="footnote", page=line.page, row=None)
+                replace(marked or line, kind="footnote", page=self.pager.page, row=None)
             )
 
     def _finished(self, paragraph: _Paragraph, counted: bool) -> list[Line]:
@@ -210,7 +212,7 @@ class _Walker:
                 line.joint = "line" if after_break else "space"
             line.level = number.level if number else outline
             line.in_contents = paragraph.in_contents
-            line.page = piece.page if self._is_paged else None
+            line.page = piece.page
             lines.append(line)
             after_break = False
         if outline is not None and not number and sum(len(line.text) for line in lines) < 150:
@@ -230,20 +232,21 @@ class _Walker:
             start = whole_number(value(properties, "gridBefore")) or 0
             cells: list[Cell] = []
             # Each cell of a row that straddles a page records the same break.
-            first_page = last_page = self._page
+            at_start, at_end = self.pager, self.pager
             for element, cell_gone in _within(row, (W + "tc",), gone):
                 layout = element.find(W + "tcPr")
                 end = start + (whole_number(value(layout, "gridSpan")) or 1)
-                self._page = first_page
+                self.pager = replace(at_start)
                 lines = self.lines(element, cell_gone or value(layout, "cellDel") is not None)
-                last_page = max(last_page, self._page)
+                at_end = at_end.further(self.pager)
                 if value(layout, "vMerge") in ("", "continue") and start in above and not lines:
                     above[start].rows += 1
                 else:
                     above[start] = Cell(lines, start, end, is_heading=is_heading)
                     cells.append(above[start])
                 start = end
-            self._page = last_page
+            self.pager = at_end
+            at_end.is_run_over = at_end.page > at_start.page and not _starts_page(row)
             rows.append(cells)
         return table_lines(rows)
 
@@ -266,6 +269,11 @@ def _within(
             yield child, removed
         elif child.tag not in _PROPERTIES:
             yield from _within(child, tags, removed or child.tag in _REMOVED)
+
+
+def _starts_page(row: Element) -> bool:
+    first = next(row.iter(W + "lastRenderedPageBreak", W + "t"), None)
+    return first is not None and first.tag != W + "t"
 
 
 def _has_live_text(paragraph: _Paragraph) -> bool:

@@ -18,6 +18,8 @@ class Instruction:
     label: str
     text: str
     date: datetime.date | None = None
+    # True when the text stops short of new wording that the instruction goes on to give.
+    excerpt: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +47,8 @@ class Gap:
     description: str
     # The document that it could affect.
     document: str
+    # The ids of the clauses that it could affect; none if it could affect any.
+    clauses: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,1 @@
+"""From the words of an amendment to typed directives."""

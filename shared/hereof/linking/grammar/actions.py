@@ -1,0 +1,267 @@
+"""Turn the phrases of one instruction into directives. What does not fit a form is refused."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from hereof.linking.grammar.directives import Directive, Place, Side, Step
+from hereof.linking.grammar.phrases import Noun, Phrase
+from hereof.linking.sourced import Sourced
+
+NOT_MECHANICAL = "The instruction describes a change but does not give the words to make it with."
+_ENDS: dict[str, Side] = {"END": "end", "START": "start"}
+_SIDES: dict[str, Side] = {"AFTER": "after", "BEFORE": "before"}
+_NEW_WORDING = ("WITH", "BY", "TO", "AS")
+
+
+class _Unreadable(Exception):
+    """The phrase fits none of the forms."""
+
+
+def directives_of(phrases: Sequence[Phrase], context: Sequence[Place]) -> list[Directive]:
+    directives: list[Directive] = []
+    # "(i) amending clause (a) by..." narrows the place until the next item of that list.
+    scopes: list[tuple[str, Sequence[Place]]] = [("", context)]
+    joined = _joined(phrases)
+    for i, phrase in enumerate(joined):
+        marks = [mark for mark, _ in scopes]
+        if phrase.mark and phrase.mark in marks:
+            del scopes[marks.index(phrase.mark) :]
+        here = scopes[-1][1]
+        described = phrase.verb == "AMEND" and "UNKNOWN" in phrase.flags
+        if phrase.verb == "AMEND" and joined[i + 1 :] and not described and _only_names_a_place(phrase):
+            scopes.append((phrase.mark if i else "", places_named(phrase, here)))
+            continue
+        try:
+            read = list(_read(phrase, here))
+            # "The address in Section 9" is some part of it: only quoted words say which.
+            if "VAGUE" in joined[0].flags and not all(directive.old for directive in read):
+                raise _Unreadable
+        except _Unreadable:
+            read = [other(place) for place in places_named(phrase, here)]
+        directives += [replace(directive, at=phrase.at) for directive in read]
+        if described:
+            break
+    return directives
+
+
+def other(place: Place, reason: str = NOT_MECHANICAL) -> Directive:
+    return Directive("other", (place,), reason=reason)
+
+
+def places_named(phrase: Phrase, context: Sequence[Place]) -> Sequence[Place]:
+    """The place that a phrase is about, as far as it can be told."""
+    nouns = [n for n in phrase.nouns if n.places and not n.is_own and n.role in ("", "IN", "TO")]
+    if "UNKNOWN" in phrase.flags and not phrase.passive and any(place.steps for place in context):
+        return context
+    if nouns and not nouns[0].places[0].steps:
+        context = _within(nouns.pop(0), context)
+    provisions = (noun for noun in nouns if noun.kind == "place" and noun.places[0].steps)
+    subject = nouns[0] if nouns and phrase.passive and nouns[0] is phrase.nouns[0] else None
+    return _within(subject or next(provisions, None), context)
+
+
+def is_lead_in(phrases: Sequence[Phrase]) -> bool:
+    """ "Section 2 is amended as follows:" or "...by:", which further instructions complete."""
+    return len(phrases) == 1 and phrases[0].verb == "AMEND" and _only_names_a_place(phrases[0])
+
+
+def _only_names_a_place(phrase: Phrase) -> bool:
+    return "READ" not in phrase.flags and not any(n.words or n.is_own for n in phrase.nouns)
+
+
+def _within(noun: Noun | None, context: Sequence[Place]) -> Sequence[Place]:
+    if noun is None or not noun.places:
+        return context
+    return list(dict.fromkeys(place.within(outer) for outer in context for place in noun.places))
+
+
+def _joined(phrases: Sequence[Phrase]) -> list[Phrase]:
+    """ "Deleting X and inserting Y in its place" is one replacement."""
+    joined: list[Phrase] = []
+    for phrase in phrases:
+        last = joined[-1] if joined else None
+        if last and last.verb in ("DELETE", "AMEND", "RESTATE") and _completes(phrase, last):
+            # The verb's own object is the new wording.
+            roles = _NEW_WORDING if phrase.verb == "REPLACE" else ("", *_NEW_WORDING)
+            new = [n for n in phrase.nouns if n.role in roles and n.kind != "same"]
+            last.nouns += [replace(n, role="WITH", is_new=True) for n in new]
+            last.verb = "REPLACE"
+            last.take_block(phrase.block)
+            last.flags |= phrase.flags - {"END", "START"}
+        elif last and last.verb == "INSERT" and "EITHER" in last.flags and not phrase.find("place", ""):
+            last.nouns, last.block = last.nouns + phrase.nouns, phrase.block
+        elif last and last.verb == "RESTATE" and "EITHER" in last.flags and phrase.verb == "INSERT":
+            last.verb, last.nouns, last.block = "INSERT", last.nouns + phrase.nouns, phrase.block
+        else:
+            joined.append(replace(phrase, nouns=list(phrase.nouns), flags=set(phrase.flags)))
+    return joined
+
+
+def _completes(phrase: Phrase, deletion: Phrase) -> bool:
+    own_object = phrase.find("words", "") or phrase.find("place", "")
+    if deletion.verb != "DELETE":
+        # "...is amended and replaced with".
+        return phrase.verb == "REPLACE" and not own_object and not phrase.find("following", "")
+    if phrase.verb in ("REPLACE", "RESTATE"):
+        repeated = deletion.find("place", "")
+        return not own_object or bool(repeated and own_object.places == repeated.places)
+    if phrase.verb == "SUBSTITUTE":
+        return not (phrase.find("words", "FOR") or phrase.find("place", "FOR"))
+    if phrase.verb != "INSERT" or "LIEU" in phrase.flags or phrase.find("same", "FOR"):
+        return phrase.verb == "INSERT"
+    deleted, added = deletion.find("place", ""), phrase.find("place", "", "AS")
+    if added and added.places[0].steps and added.places[0].steps[-1].position == 0:
+        return bool(deleted and deleted.places[0].steps[-1:] == added.places[0].steps[-1:])
+    positioned = phrase.flags & {"END", "START"} or any(
+        noun.role in (*_SIDES, "BETWEEN", "IN", "TO") for noun in phrase.nouns
+    )
+    return not positioned and not phrase.mark
+
+
+def _read(phrase: Phrase, context: Sequence[Place]) -> Iterator[Directive]:
+    if "UNKNOWN" in phrase.flags:
+        raise _Unreadable
+    if phrase.verb == "SUBSTITUTE" and any(noun.role == "FOR" for noun in phrase.nouns):
+        swapped = {"": "WITH", "FOR": ""}
+        nouns = [replace(noun, role=swapped.get(noun.role, noun.role)) for noun in phrase.nouns]
+        phrase = replace(phrase, nouns=nouns)
+    read: Callable[[Phrase, Sequence[Place]], Iterator[Directive]] = {
+        "INSERT": _insertion,
+        "RENUMBER": _renumbering,
+    }.get(phrase.verb, _change)
+    return read(phrase, context)
+
+
+def _scope(phrase: Phrase, context: Sequence[Place], *roles: str) -> Sequence[Place]:
+    """The context, narrowed by "in clause (b)" or "at the end of Section 4"."""
+    for noun in phrase.nouns:
+        if noun.kind == "place" and noun.role in roles and not noun.is_own:
+            context = _within(noun, context)
+    return context
+
+
+def _positioned(phrase: Phrase, place: Place, directive: Directive) -> Directive:
+    side = next((side for flag, side in _ENDS.items() if flag in phrase.flags), "")
+    occurrence = None if phrase.flags & {"EVERY", "TERM"} else phrase.occurrence
+    directive = replace(directive, places=(place,), side=side, occurrence=occurrence)
+    directive = replace(directive, is_term="TERM" in phrase.flags)
+    for noun in phrase.nouns:
+        if noun.role in _SIDES and noun.words:
+            # "Before the period at the end": the last one.
+            last = -1 if side == "end" else directive.occurrence
+            anchor = noun.words[0].text
+            return replace(directive, side=_SIDES[noun.role], anchor=anchor, occurrence=last)
+        if noun.role in _SIDES and len(noun.places) == 1:
+            return replace(directive, side=_SIDES[noun.role], beside=noun.places[0].within(place))
+        if noun.role == "BETWEEN" and len(noun.words) == 2:
+            first, second = (words.text for words in noun.words)
+            return replace(directive, side="after", anchor=first, followed_by=second)
+        if noun.role == "BETWEEN" or noun.role in _SIDES:
+            raise _Unreadable
+    return directive
+
+
+def _change(phrase: Phrase, context: Sequence[Place]) -> Iterator[Directive]:
+    """Deleting, replacing or restating: of words if any are named, or else of a provision."""
+    olds = [noun for noun in phrase.nouns if noun.words and noun.role in ("", "FROM")]
+    subject = phrase.find("place", "") or phrase.find("name", "")
+    if olds and "READ" in phrase.flags and (subject or len(olds) > 1 or not phrase.passive):
+        phrase = replace(phrase, nouns=[replace(n, role="TO") if n is olds[-1] else n for n in phrase.nouns])
+        olds.pop()
+    news = [noun for noun in phrase.nouns if noun.words and noun.role in _NEW_WORDING]
+    if olds and olds[0].role == "" and subject and not subject.places[0].steps:
+        subject = None
+    if not olds:
+        yield from _whole_change(phrase, context, subject, news)
+        return
+    places = _scope(phrase, _within(subject, context), "IN", "FROM", "END", "START")
+    old = [words for noun in olds for words in noun.words]
+    new = [words for noun in news for words in noun.words] or [phrase.block or Sourced()]
+    if phrase.verb == "DELETE" and news:
+        raise _Unreadable
+    if (phrase.verb != "DELETE" and not new[0]) or len(new) not in (1, len(old)):
+        raise _Unreadable
+    for place in places:
+        for i, words in enumerate(old):
+            with_ = Sourced() if phrase.verb == "DELETE" else new[i % len(new)]
+            directive = Directive("replace" if with_ else "delete", (), old=words.text, new=with_)
+            yield _positioned(phrase, place, directive)
+
+
+def _whole_change(
+    phrase: Phrase, context: Sequence[Place], subject: Noun | None, news: list[Noun]
+) -> Iterator[Directive]:
+    places = tuple(_within(subject, _scope(phrase, context, "IN", "FROM", "END")))
+    if sum(len(noun.words) for noun in phrase.nouns) > (len(news) == 1 and not phrase.block):
+        raise _Unreadable
+    listed = phrase.find("following", "") is not None and subject is None
+    if phrase.verb == "DELETE":
+        if listed and phrase.block:
+            yield from (Directive("delete", (p,), new=phrase.block) for p in places)
+        elif listed or not all(place.steps for place in places) or phrase.block:
+            raise _Unreadable
+        else:
+            yield from (Directive("delete", (place,)) for place in places)
+        return
+    if attached := _attachments(phrase, places):
+        for place, label in zip(places, attached, strict=True):
+            yield Directive("restate", (place,), attached=label)
+        return
+    new = phrase.block or (news[0].words[0] if len(news) == 1 == len(news[0].words) else None)
+    if not new:
+        raise _Unreadable
+    reworded = "READ" in phrase.flags or phrase.verb not in ("AMEND", "CHANGE")
+    if not reworded and not phrase.block:
+        yield from (Directive("set_value", (place,), new=new) for place in places)
+    elif subject and subject.kind == "name" and not phrase.block:
+        raise _Unreadable
+    elif listed and phrase.passive | (not phrase.find("following", *_NEW_WORDING)):
+        # "The following definitions are restated": the block says which.
+        yield Directive("restate", places, new=new, names=(Step("definition"),))
+    else:
+        yield Directive("restate", places, new=new, tentative=not reworded)
+
+
+def _attachments(phrase: Phrase, places: Sequence[Place]) -> list[str]:
+    """The labels of the amendment's own attachments that stand in for these places."""
+    own = [p.steps[0].name for n in phrase.nouns if n.is_own for p in n.places if p.steps]
+    if not own and "ATTACHED" in phrase.flags:
+        own = [place.steps[-1].name for place in places if place.steps]
+    if own and len(own) not in (1, len(places)):
+        raise _Unreadable
+    return own * (len(places) // len(own)) if own else []
+
+
+def _insertion(phrase: Phrase, context: Sequence[Place]) -> Iterator[Directive]:
+    words = [words for noun in phrase.nouns if noun.role == "" for words in noun.words]
+    named = phrase.find("place", "") or phrase.find("place", "AS")
+    if named and named.is_own and phrase.find("place", "AS"):
+        named = next((n for n in phrase.nouns if n.role == "AS" and not n.is_own), named)
+    if phrase.find("name", "", "AS") or len(words) > 1:
+        raise _Unreadable
+    places = _scope(phrase, context, "IN", "TO", "END", "START")
+    names: tuple[Step, ...] = ()
+    if named and named.places[0].steps:
+        # "A new clause (c) of Section 4": the last step is the name, the rest is where.
+        names = tuple(place.steps[-1] for place in named.places)
+        outer = Place(named.places[0].steps[:-1], named.places[0].instrument)
+        places = [outer.within(place) if outer != Place() else place for place in places]
+    if not phrase.block and not words and (own := _attachments(phrase, [Place((n,)) for n in names])):
+        for name, label in zip(names, own, strict=True):
+            yield Directive("insert", (Place((), places[0].instrument),), attached=label, names=(name,))
+        return
+    new = phrase.block or (words[0] if words else None)
+    if not new:
+        raise _Unreadable
+    for place in places:
+        directive = Directive("insert", (), new=new, names=names, may_exist="EITHER" in phrase.flags)
+        yield _positioned(phrase, place, directive)
+
+
+def _renumbering(phrase: Phrase, context: Sequence[Place]) -> Iterator[Directive]:
+    olds = [place for n in phrase.nouns if n.role == "" for place in _within(n, context) if n.places]
+    olds = olds or list(context)
+    news = [p.steps[-1] for n in phrase.nouns if n.role in ("AS", "TO") for p in n.places if p.steps]
+    if not news or len(olds) != len(news):
+        raise _Unreadable
+    yield Directive("renumber", tuple(olds), names=tuple(news))

@@ -1,0 +1,80 @@
+"""Sentences that bear on the agreement without rewording it. None may pass unnoticed."""
+
+import re
+from collections.abc import Sequence
+
+from hereof.domain.text import Span
+from hereof.linking.grammar.directives import Directive, Place, Step
+from hereof.linking.grammar.lexicon import Token, tokens_of
+from hereof.linking.grammar.phrases import Source, phrases_of
+from hereof.linking.grammar.places import quoted_names
+from hereof.linking.grammar.quotes import QUOTED
+
+# Each cue, with why it is no edit.
+_CUES = {
+    r"\bhereby (?:\w+ )?waives?\b|\b(?:agrees? to|shall) waive\b|\b(?:is|are|be) (?:hereby )?waived"
+    r"|\bwaives (?:compliance|any|the|its)|\bforbears?\b": (
+        "A waiver leaves the wording as it is."
+    ),
+    r"\bnotwithstanding\b|\bhereby consents?\b": (
+        "It overrides the agreement without changing its wording."
+    ),
+    r"\b(?:shall|will|does|do) (?:not|no longer|cease to) (?:apply|be (?:applicable|tested|required))"
+    r"|\b(?:is|are|be) (?:hereby )?(?:suspended|terminated|rescinded|revoked|cancell?ed|void)"
+    r"|\bno further (?:force|effect)|\bcease to have effect": (
+        "It ends or suspends a provision without deleting its words."
+    ),
+    r"\bfor (?:the |all )?purposes? of\b|\b(?:shall|will|to) (?:now |henceforth |instead )?"
+    r"(?:mean|refer to|be (?:deemed|construed|read|interpreted|as follows))"
+    r"|\b(?:is|are) (?:hereby )?deemed|\bchange of name|\binstead of\b|\bin lieu of\b": (
+        "It changes how the agreement is read, but not its words."
+    ),
+}
+_PATTERNS = [(re.compile(cue, re.I), reason) for cue, reason in _CUES.items()]
+_OVERRIDES = re.compile(
+    r"hereby (?:\w+ )?(?:waive|consent)|waived|notwithstanding[^.,]{0,70}(?:agreement|contract|lease)",
+    re.I,
+)
+_REDEFINES = re.compile(
+    rf"(?i:the (?:defined )?terms?|references? (?:in the [\w ]{{3,30}} )?to(?: the)?) "
+    rf"(?P<term>{QUOTED}|[A-Z]\w+(?: [A-Z]\w+){{0,5}})[^.;]{{0,60}}?(?:mean|refer|deemed)"
+)
+_ITSELF = re.compile(r"(?i)(?:this|the)?\s?(?:\w+ )?(?:agreement|contract|lease|amendment|here\w+)$")
+
+
+def places_in(source: Source, span: Span) -> list[Place]:
+    """The provisions of other instruments that a sentence names."""
+    tokens = list(tokens_of(source.flat, source.text, span))
+    start = Token("AMEND", Span(span.start, span.start))
+    kept = [t if t.kind in ("PLACE", "INSTRUMENT", "IN", "TO", "OWN", "COMMA", "AND", "NOISE") else t._replace(kind="UNKNOWN") for t in tokens]
+    nouns = [noun for phrase in phrases_of(source, [start, *kept]) for noun in phrase.nouns]
+    places = (place for noun in nouns if not noun.is_own for place in noun.places)
+    named = ("label", "definition", "heading")
+    return [
+        place
+        for place in dict.fromkeys(places)
+        if place.steps and place.steps[0].kind in named and not is_own(place)
+    ]
+
+
+def is_own(place: Place) -> bool:
+    return re.match(r"(?i)this .*(?:amendment|letter|deed|addendum)", place.instrument) is not None
+
+
+def redefined_in(source: Source, span: Span) -> list[Place]:
+    terms = [
+        (quoted_names(source.flat, source.text, *match.span("term")) or [match["term"]])[0]
+        for match in _REDEFINES.finditer(source.flat, *span)
+    ]
+    return [Place((Step("definition", term),)) for term in terms if not _ITSELF.match(term)]
+
+
+def bearing_of(source: Source, span: Span) -> Sequence[Directive]:
+    """An unapplied directive for each provision that a waiver, override or gloss concerns."""
+    reason = next((why for cue, why in _PATTERNS if cue.search(source.flat, *span)), None)
+    if reason is None:
+        return ()
+    places = places_in(source, span) + redefined_in(source, span)
+    if not places and _OVERRIDES.search(source.flat, *span):
+        places = [Place()]
+    return [Directive("other", (place,), reason=reason, at=span.start) for place in places]

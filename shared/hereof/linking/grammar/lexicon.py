@@ -1,0 +1,177 @@
+"""The vocabulary of amending instructions. A word outside it makes an instruction non-mechanical."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from hereof.domain.text import Span
+from hereof.linking.grammar.directives import Step
+from hereof.linking.grammar.places import NTH, Alternatives, quoted_names, read_place
+from hereof.linking.grammar.quotes import QUOTED
+from hereof.linking.titles import INSTRUMENT_NOUNS
+from hereof.linking.values import VALUE
+
+PUNCTUATION = {
+    "period": ".",
+    "full stop": ".",
+    "semicolon": ";",
+    "semi-colon": ";",
+    "comma": ",",
+    "colon": ":",
+}
+_THINGS = (
+    r"(?:sub-?)?(?:section|article|clause|paragraph)|sentence|provision|proviso|definition"
+    r"|defined term|term|text|language|wording|word|phrase|table|grid|schedule|exhibit|annex"
+    r"|recital|parenthetical|row|item"
+)
+_DESCRIPTORS = (
+    r"words?|phrases?|text|language|wording|(?:dollar )?amounts?|dates?|numbers?|figures?|sums?"
+    r"|percentages?|ratios?|names?|expressions?|(?:cross-?)?references?|parenthetical|numeral"
+    r"|punctuation(?: mark)?|clause|sentence|proviso|year|rate|value|symbol"
+)
+_AMEND = r"(?:amend(?:ed|ing|s)?|modif(?:ied|ying|y|ies)|revis(?:ed|ing|e)|var(?:ied|ying|y))"
+_OCCURRENCE = r"(?:place|instance|occurrence|time|reference|appearance|use)"
+_APPEARS = r"(?:appear(?:s|ing)?|occur(?:s|ring)?|(?:is |are )?(?:used|found))"
+_ADVERB = r"(?:(?:immediately|directly) )?"
+_NAME = r"(?-i:[A-Z][\w/&-]*(?: (?:(?:and|of) )?(?!Section|Article|Clause)[A-Z][\w/&-]*){0,9})"
+
+# Tried in order at each word, before the names of places.
+_EARLY = {
+    "ALPHABETICAL": r"(?:in|into|where)(?: (?:the|its|their|each))?(?: (?:respective|appropriate"
+    r"|proper|correct|applicable)){0,2} (?:alphabetical|numerical|alphanumeric(?:al)?|sequential)"
+    r"(?:ly)?(?: (?:order|sequence|location|position|place|appropriate)s?)?|alphabetically"
+    r"|in (?:the|its|their) (?:appropriate|proper|correct) (?:order|place|location)s?",
+    "LIEU": r"in (?:lieu|place|substitution|replacement) (?:thereof|therefore?)|therefore?|instead"
+    r"|in (?:its|their) (?:place|stead)",
+    "FOR": r"in (?:lieu|place) of|in substitution for",
+    "EVERY": rf"(?:in |at |on )?(?:each|every|all|both|any)(?: of the)?(?: such)? {_OCCURRENCE}s?"
+    rf"(?: (?:where|that|in which))?(?: (?:it|they|such \w+|that \w+|the \w+))? {_APPEARS}"
+    rf"|wherever(?: (?:it|they|such \w+|the same))?(?: may)?(?: {_APPEARS})?|throughout"
+    rf"|(?:in )?(?:each|every|all|both|any)(?: of the)?(?: two| three)? {_OCCURRENCE}s?",
+    "NTH": rf"(?:in )?(?:the )?{NTH} {_OCCURRENCE}(?: (?:where |that )?(?:it|they) {_APPEARS})?",
+    "TIMING": r",? ?(?:(?:effective|with effect|commencing|beginning)(?: (?:as of|as at|on and from|from"
+    r"|on|upon))?|as (?:of|from)|(?:from|on) and after|on(?= the))"
+    rf" (?:{VALUE}|the date (?:hereof|first \w+ \w+|of this \w+)"
+    r"|the (?-i:(?:[A-Z][\w.]* |\d{1,2} ){1,5}Date))(?: \(as defined [^()]{1,40}\))?,?",
+    # Lines move with the typesetting, so the words alone must say where.
+    "NOISE": rf"(?:in|on) the {NTH}(?: and {NTH})? lines?|(?:in|on) line \w+"
+    r"|not (?:otherwise )?amended (?:hereby|by this \w+)"
+    r"|in (?:its|their) (?:respective )?entiret(?:y|ies)|in full|entirely"
+    r"|(?:and )?(?:shall|will) (?:have|be of) no (?:further )?force (?:or|and) effect"
+    r"|the provisions? (?:of|set forth in)|the (?:text|whole) of|\(as defined [^()]{1,40}\)|the (?:terms|contents) of|each of",
+    "END": r"(?:at|to) the (?:very )?end|(?:as (?:a|the)(?: new)? (?:last|final) (?:sentence|paragraph))",
+    "START": r"(?:at|to) the (?:beginning|start)|as (?:a|the)(?: new)? first sentence",
+    "READ": r"(?:so (?:as|that it|that they) )?(?:to |shall |will )?(?:now |instead |henceforth )?reads?",
+    "FOLLOWING": rf"the following(?: new| additional| revised)?(?: (?:{_THINGS})s?\b(?! \(?\w{{1,4}}[.)]| \d| (?-i:[A-Z]{{1,4}})\b))?"
+    r"|as follows|(?:as )?(?:set (?:forth|out)|shown|provided) (?:immediately )?below|below",
+    "SAME": rf"(?:such|said|that|those|this) (?:{_THINGS}|{_DESCRIPTORS})s?\b(?! \(| \d)|the same|it|them|same"
+    r"|the (?:definition|section|clause|provision)\b(?=[,.:;]| (?:is|shall|thereof|to read))",
+    "TERM": rf"(?:defined )?terms?(?= {QUOTED})",
+    "DESCRIPTOR": rf"(?:{_DESCRIPTORS})(?: therein)?(?: (?:to|of))?(?= {QUOTED}| {VALUE})"
+    r"|(?:words?|text|language|wording|phrase)|references?",
+    "ROLE": rf"as the {_NAME}(?! \d)",
+}
+_LATE = {
+    "QUOTE": QUOTED,
+    "VALUE": VALUE,
+    "SIGN": "|".join(PUNCTUATION),
+    "MARK": r"\((?:[a-z]{1,2}|[ivx]{1,5}|\d{1,2})\)",
+    "RESTATE": rf"{_AMEND},? and (?:fully |completely )?restat(?:ed|ing|e)|restat(?:ed|ing|es?)|rewritten",
+    "DELETE": r"delet(?:ed|ing|es?|ion(?: of)?)|strik(?:ing|e)(?: out)?|struck(?: out)?|stricken"
+    r"|remov(?:ed|ing|e|al of)|omit(?:ted|ting)?|eliminat(?:ed|ing|e)",
+    "INSERT": r"insert(?:ed|ing|s|ion(?: of)?)?|add(?:ed|ing|s|ition(?: of)?)?|append(?:ed|ing)?"
+    r"|includ(?:ed|ing|e)|inclusion of|incorporat(?:ed|ing)",
+    "REPLACE": r"(?:superseded and )?replac(?:ed|ing|es?|ement(?: of)?)|superseded",
+    "SUBSTITUTE": r"substitut(?:ed|ing|es?|ion(?: of)?)",
+    "CHANGE": r"chang(?:ed|ing|e)|(?:in|de)creas(?:ed|ing|e)|reduc(?:ed|ing|e)|extend(?:ed|ing)?",
+    "RENUMBER": r"re-?(?:number|letter|designat|labell?)(?:ed|ing|e)?",
+    "AMEND": rf"{_AMEND}(?: and (?:{_AMEND}|supplemented))?|supplemented|updated",
+    "BE": r"(?:shall|will) (?:hereby |each |also |further )?be(?: and (?:hereby is|is hereby))?"
+    r"|is|are|be",
+    "OWN": r"(?:attached|annexed|appended)(?: hereto| to this \w+(?: amendment)?)?(?: as)?|hereto|hereof"
+    r"|(?:to|of) this (?:\w+ )?(?:amendment|deed|letter|addendum)(?: no\. \d+| agreement)?",
+    "AFTER": rf"{_ADVERB}(?:after|following)",
+    "BEFORE": rf"{_ADVERB}(?:before|prior to|preceding)",
+    "BETWEEN": r"between",
+    "NEW": r"new|additional|revised",
+    "EITHER": r"or|as applicable|as the case may be",
+    "WITH": r"with",
+    "BY": r"by|such that|so that",
+    "AS": r"as(?! set| used| cont| it| they)|in the form(?: of)?",
+    "FOR_": r"for",
+    "FROM": r"from",
+    "TO": r"to|into",
+    "IN": r"(?:as )?(?:set (?:forth|out)|contained|appearing|(?:that|which) appears?|located|used"
+    r"|(?:it|they) appears?|found|shown|specified) (?:in|on|under|at(?! the))|of|in|within|under|on"
+    r"|(?:as )?(?:currently |presently )(?:set forth|contained) in",
+    "AND": r"and|;",
+    "COMMA": r",",
+    "NOISE_": r"the|an?|hereby|further|also|each|both|respectively|existing|current|original|entire"
+    r"|there(?:in|of|to|from)|now|then|deemed|so|appearing|contained|located|set (?:forth|out)|used"
+    r"|(?:that|which) appears?|accordingly|such|said|immediately|to appear|where(?= appear)|[.:—–-]",
+}
+_INSTRUMENT = re.compile(
+    rf"(?:the|this|said) (?:(?-i:(?:[A-Z][\w/&-]* (?:(?:and|of) )?){{0,9}})"
+    rf"(?-i:(?=[A-Z]))(?:{INSTRUMENT_NOUNS}|amendment|sow|statement of work)\b"
+    r"(?-i: (?:and|of) (?!Section|Article|Clause|Schedule|Exhibit)[A-Z]\w+(?: of [A-Z]\w+)?)?"
+    r"(?-i: [A-Z][a-z]+(?<!Section)(?<!Article)){0,2}|(?-i:[A-Z]{3,6}\b)|agreement)"
+    r"(?:,? as (?:previously |heretofore )?amended,?)?|amendment no\. \d+",
+    re.I,
+)
+_TERM = re.compile(rf"the ({_NAME})", re.I)
+
+
+def _alternation(entries: dict[str, str]) -> re.Pattern[str]:
+    # A phrase may be broken across lines, and must end where a word does.
+    groups = (f"(?P<{name}>{pattern})" for name, pattern in entries.items())
+    return re.compile(rf"(?:{'|'.join(groups)})(?:(?<!\w)|(?!\w))", re.I)
+
+
+_EARLY_WORDS, _LATE_WORDS = _alternation(_EARLY), _alternation(_LATE)
+_SPACE, _ANY_WORD = re.compile(r"\s*"), re.compile(r"\w+|\S")
+VERBS = frozenset(
+    {"RESTATE", "DELETE", "INSERT", "REPLACE", "SUBSTITUTE", "CHANGE", "RENUMBER", "AMEND"}
+)
+
+
+class Token(NamedTuple):
+    kind: str
+    span: Span
+    # For a PLACE.
+    alternatives: Alternatives = []  # noqa: RUF012
+
+
+def tokens_of(masked: str, text: str, span: Span) -> Iterator[Token]:
+    at, end = span
+    while (at := _skip_space(masked, at, end)) < end:
+        token = _token_at(masked, text, at, end)
+        at = token.span.end
+        yield token
+
+
+def _skip_space(masked: str, at: int, end: int) -> int:
+    match = _SPACE.match(masked, at, end)
+    return match.end() if match else at
+
+
+def _token_at(masked: str, text: str, at: int, end: int) -> Token:
+    early = _EARLY_WORDS.match(masked, at, end)
+    place = read_place(masked, text, at, end)
+    if place and (not early or place[1] > early.end()):
+        return Token("PLACE", Span(at, place[1]), place[0])
+    if early:
+        return Token(str(early.lastgroup).replace("TIMING", "NOISE"), Span(*early.span()))
+    if named := _INSTRUMENT.match(masked, at, end) or _TERM.match(masked, at, end):
+        inner = _skip_space(masked, at + len("the"), end)
+        longer = read_place(masked, text, inner, end)
+        if not longer or longer[1] < named.end():
+            if named.re is _INSTRUMENT:
+                return Token("INSTRUMENT", Span(*named.span()))
+            return Token("NAME", Span(*named.span()), [(Step("definition", named[1]),)])
+    match = _LATE_WORDS.match(masked, at, end) or _ANY_WORD.match(masked, at, end)
+    assert match
+    return Token((match.lastgroup or "UNKNOWN").rstrip("_"), Span(*match.span()))
+
+
+def defined_terms(masked: str, text: str, span: Span) -> Alternatives:
+    return [(Step("definition", name),) for name in quoted_names(masked, text, *span)]

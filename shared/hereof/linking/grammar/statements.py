@@ -1,0 +1,298 @@
+"""Read an amendment from its first operative word to its signatures, as a list of statements."""
+
+import datetime
+import re
+from dataclasses import dataclass, replace
+
+from hereof.domain.text import Span
+from hereof.linking.grammar.actions import directives_of, is_lead_in, other, places_named
+from hereof.linking.grammar.blocks import find_block
+from hereof.linking.grammar.cues import bearing_of, is_own, places_in
+from hereof.linking.grammar.directives import Directive, Place, Statement
+from hereof.linking.grammar.items import Cuts, Outline, marker_at
+from hereof.linking.grammar.lexicon import VERBS, Token, tokens_of
+from hereof.linking.grammar.phrases import Phrase, Source, phrases_of
+from hereof.linking.grammar.quotes import mask_quotes
+from hereof.linking.grammar.sentences import Sentence, is_boilerplate, read_sentence
+from hereof.linking.grammar.timing import LIMITED, stated_start
+from hereof.linking.grammar.wholesale import restatement_of
+from hereof.linking.sourced import Sourced
+
+_OPERATIVE = re.compile(r"\bnow,? (?:therefore|wherefore)\b", re.I)
+_SIGNATURES = re.compile(
+    r"\bin witness (?:whereof|of which)|\bas witness\b|\bexecuted (?:and delivered )?as a deed"
+    r"|\bhas been entered into on the date|\b(?:very truly|sincerely) yours|\byours (?:faithfully|sincerely)"
+    r"|\bby: ?/s/",
+    re.I,
+)
+_HEADING_CHARS = 120
+_GOES_ON = re.compile(r"[,;]?\s(?![a-z][.)]\s|[ivx]{2,4}[.)]\s)[a-z]")
+_LIMITED = "It applies only for a time, a purpose or a case, so the general wording stands."
+
+
+@dataclass(frozen=True, slots=True)
+class _Context:
+    """What a lead-in or heading has said, for the items under it."""
+
+    depth: int
+    places: tuple[Place, ...]
+    # Left by an instruction that is complete in itself: only a fragment can lean on it.
+    is_passing: bool = False
+    effective: datetime.date | None = None
+    is_limited: bool = False
+
+
+def source_of(document: str, text: str) -> Source:
+    masked = mask_quotes(text)
+    return Source(document, text, masked, masked.replace("\n", " "))
+
+
+def operative_part(source: Source) -> Span:
+    signatures = _SIGNATURES.search(source.masked)
+    end = signatures.start() if signatures else len(source.text)
+    opening = _OPERATIVE.search(source.masked, 0, end)
+    return Span(opening.start() if opening else 0, end)
+
+
+def find_statements(source: Source, every_mention: bool = False) -> list[Statement]:
+    """With `every_mention`, any sentence that names a provision counts, as in a side letter."""
+    return _Scanner(source, every_mention).scan()
+
+
+class _Scanner:
+    def __init__(self, source: Source, every_mention: bool) -> None:
+        self.source, self.every_mention = source, every_mention
+        self.at, self.end = operative_part(source)
+        self.cuts = Cuts(source.text, source.masked)
+        self.outline = Outline()
+        self.contexts: list[_Context] = []
+        self.statements: list[Statement] = []
+        self.read: dict[Span, Sentence | None] = {}
+
+    def scan(self) -> list[Statement]:
+        while self.at < self.end:
+            numbered = self._pass_markers()
+            span = self._unit(self.at)
+            self.at = span.end
+            if sentence := self._sentence(span):
+                self._instruction(sentence)
+                if self.statements and self.statements[-1].directives[0].action == "restate_all":
+                    self._stop_at(self.statements[-1].directives[0].attached)
+            elif span.start < span.end and not is_boilerplate(self.source, span):
+                self._prose(span, numbered)
+        return self.statements
+
+    def _stop_at(self, attachment: str) -> None:
+        """Unsigned copies run straight on into the attached agreement, which instructs nothing."""
+        title = re.compile(rf"^{re.escape(attachment)}\b", re.I | re.M)
+        if attachment and (found := title.search(self.source.text, self.at, self.end)):
+            self.end = found.start()
+
+    def _pass_markers(self) -> bool:
+        start = self.at
+        while (marker := marker_at(self.source.masked, self.at)) and marker.end <= self.end:
+            self.outline.enter(marker)
+            self.contexts = [c for c in self.contexts if c.depth < self.outline.depth]
+            self.at = marker.end
+        return self.at > start
+
+    def _unit(self, at: int) -> Span:
+        masked = self.source.masked
+        while at < self.end and masked[at] in " \n.;,":
+            at += 1
+        end = min(max(self.cuts.after(at), at), self.end)
+        return Span(at, at + len(masked[at:end].rstrip()) if at < end else end)
+
+    def _sentence(self, span: Span) -> Sentence | None:
+        if span not in self.read:
+            self.read[span] = read_sentence(self.source, span)
+        return self.read[span]
+
+    def _next_sentence(self, at: int) -> tuple[Sentence | None, bool]:
+        """The instruction at this offset, past any number and heading; and if it is numbered."""
+        numbered = False
+        for _ in range(3):
+            while marker := marker_at(self.source.masked, at):
+                at, numbered = marker.end, True
+            span = self._unit(at)
+            sentence = self._sentence(span)
+            if sentence or not numbered or not self._is_heading(span):
+                return sentence, numbered
+            at = span.end
+        return None, numbered
+
+    def _is_heading(self, span: Span) -> bool:
+        words = span.of(self.source.masked)
+        lower = re.findall(r"\b[a-z]{5,}", words)
+        return 0 < len(words) < _HEADING_CHARS and len(lower) <= 1 and not words[0].islower()
+
+    def _instructs(self, at: int) -> bool:
+        """Inside unquoted new wording, only an unmistakable instruction counts."""
+        marker = marker_at(self.source.masked, at)
+        sentence, _ = self._next_sentence(at)
+        if sentence is None:
+            return False
+        expected = marker is not None and self.outline.expects(marker)
+        # A heading on the way may be the last words of the new wording, unless its number is ours.
+        if marker and not expected and sentence.span.start > self._unit(marker.end).start:
+            return False
+        if "hereby" in sentence.span.of(self.source.masked).lower():
+            return sentence.is_plain or expected
+        if not sentence.is_plain:
+            return False
+        phrases = phrases_of(self.source, sentence.tokens)
+        understood = not any("UNKNOWN" in phrase.flags for phrase in phrases)
+        names_place = any(token.kind == "PLACE" for token in sentence.tokens[:3])
+        if sentence.is_active:
+            return understood and (marker is not None or names_place)
+        return understood or (expected and names_place)
+
+    def _instruction(self, sentence: Sentence) -> None:
+        source = self.source
+        if whole := restatement_of(source, sentence, Span(sentence.span.start, self.end)):
+            self._keep(sentence.span, (), [whole])
+            return
+        label = self.outline.label
+        items: list[Token | Sourced] = list(sentence.tokens)
+        phrases = phrases_of(source, items)
+        context = self._context_for(sentence, phrases)
+        if self._leads_in(sentence, phrases):
+            self._enter(sentence.span, places_named(phrases[0], context))
+            return
+        blocks = self._complete(items, sentence.span)
+        span = Span(sentence.span.start, self.at)
+        phrases = phrases_of(source, items)
+        if not phrases or any(n.is_own and n.role == "" for n in phrases[0].nouns if phrases[0].passive and phrases[0].verb == "AMEND"):
+            return
+        directives = directives_of(phrases, context)
+        if not sentence.is_plain:
+            directives = self._vague(sentence, directives)
+        if self._is_limited(sentence):
+            directives = [replace(other(p, _LIMITED), at=d.at) for d in directives for p in d.places]
+        self._keep(span, blocks, directives, label)
+        if phrases[0].verb == "AMEND" and not sentence.is_active:
+            self.contexts = [c for c in self.contexts if not c.is_passing]
+            places = tuple(places_named(phrases[0], context))
+            self.contexts.append(_Context(self.outline.depth, places, is_passing=True))
+
+    def _context_for(self, sentence: Sentence, phrases: list[Phrase]) -> tuple[Place, ...]:
+        first = next((n.places[0] for n in phrases[0].nouns if n.places), Place())
+        relative = first.steps and first.steps[0].kind in ("limb", "sentence", "proviso")
+        leans = sentence.is_active or relative or phrases[0].find("same", "")
+        contexts = [c for c in self.contexts if leans or not c.is_passing]
+        return contexts[-1].places if contexts else (Place(),)
+
+    def _leads_in(self, sentence: Sentence, phrases: list[Phrase]) -> bool:
+        if not is_lead_in(phrases) or phrases[0].flags & {"UNKNOWN", "VAGUE"}:
+            named = [place for noun in phrases[0].nouns for place in noun.places if place.steps]
+            announces = sentence.span.of(self.source.masked).endswith(":")
+            listed = self._next_sentence(self.at)[0] is not None
+            return len(phrases) == 1 and phrases[0].verb == "AMEND" and announces and listed and not named
+        whole = not any(place.steps for place in places_named(phrases[0], [Place()]))
+        return (whole and not phrases[0].find("name", "")) or bool(self._next_sentence(self.at)[0])
+
+    def _enter(self, span: Span, places: tuple[Place, ...] | list[Place]) -> None:
+        words = span.of(self.source.masked)
+        outer = self.contexts[-1] if self.contexts else _Context(0, ())
+        effective = stated_start(span.of(self.source.text), self.source.text) or outer.effective
+        limited = outer.is_limited or bool(re.match(r"(?i)solely|during|until|for the period", words))
+        self.contexts.append(_Context(self.outline.depth, tuple(places), False, effective, limited))
+
+    def _complete(self, items: list[Token | Sourced], span: Span) -> tuple[Span, ...]:
+        """Read on, through each block of new wording and whatever the sentence says after it."""
+        blocks = []
+        while True:
+            if self._wants_block(items, span):
+                within = Span(self.at, self.end)
+                wording, taken = find_block(self.source, self.cuts, self.outline, within, self._instructs)
+                if wording:
+                    items.append(wording)
+                    blocks.append(taken)
+                    self.at = taken.end
+            span = self._continuation(bool(blocks) and blocks[-1].end == self.at)
+            if span.start == span.end:
+                return tuple(blocks)
+            items += tokens_of(self.source.flat, self.source.text, span)
+            self.at = span.end
+
+    def _wants_block(self, items: list[Token | Sourced], span: Span) -> bool:
+        if span.of(self.source.masked).endswith(":"):
+            return True
+        last = phrases_of(self.source, items)[-1]
+        announced = any(
+            isinstance(item, Token) and item.kind in ("FOLLOWING", "READ") for item in items[-8:]
+        )
+        supplied = last.block or any(noun.words or noun.is_own for noun in last.nouns[-1:])
+        return announced and not supplied and "UNKNOWN" not in last.flags and not self._instructs(self.at)
+
+    def _continuation(self, after_block: bool) -> Span:
+        """The rest of the sentence after a quotation, or an item that only completes the last."""
+        masked = self.source.masked
+        marker = marker_at(masked, self.at)
+        span = self._unit(marker.end if marker else self.at)
+        if not marker and after_block and _GOES_ON.match(masked, self.at):
+            return span
+        sentence = self._sentence(span)
+        if sentence and sentence.is_active:
+            kinds = [token.kind for token in sentence.tokens]
+            verb = next(kind for kind in kinds if kind in VERBS)
+            completes = "LIEU" in kinds or (verb == "REPLACE" and kinds[kinds.index(verb) + 1] == "SAME")
+            if completes and verb != "DELETE":
+                return span
+        return Span(self.at, self.at)
+
+    def _vague(self, sentence: Sentence, directives: list[Directive]) -> list[Directive]:
+        """With its subject unknown, a sentence counts only if it names a provision or says "hereby"."""
+        if any(directive.action != "other" for directive in directives):
+            return directives
+        words = sentence.span.of(self.source.masked)
+        places = places_in(self.source, sentence.span) or self._terms(sentence)
+        if not places_in(self.source, sentence.span) and not re.search(
+            r"(?i)\b(?:hereby|amended|modified|varied|deleted|replaced|extended|(?:in|de)creased|reduced)\b",
+            words,
+        ):
+            return []
+        return [replace(other(p), at=sentence.span.start) for p in places or [Place()]]
+
+    def _terms(self, sentence: Sentence) -> list[Place]:
+        names = [t for t in sentence.tokens if t.kind == "NAME"][:1]
+        return [Place(steps) for token in names for steps in token.alternatives]
+
+    def _is_limited(self, sentence: Sentence) -> bool:
+        limited = LIMITED.search(self.source.masked, *sentence.preface)
+        return bool(limited) or any(context.is_limited for context in self.contexts)
+
+    def _prose(self, span: Span, numbered: bool) -> None:
+        announces = span.of(self.source.masked).endswith(":")
+        if self._is_heading(span) and (numbered or announces):
+            tokens = tokens_of(self.source.flat, self.source.text, span)
+            named = [Place((), t.span.of(self.source.text)) for t in tokens if t.kind == "INSTRUMENT"]
+            places = places_in(self.source, span) or named
+            if len(places) == 1:
+                self._enter(span, places)
+            return
+        if announces and stated_start(span.of(self.source.text), self.source.text):
+            self._enter(span, self.contexts[-1].places if self.contexts else (Place(),))
+        directives = list(bearing_of(self.source, span))
+        if self.every_mention and not directives:
+            directives = [other(place) for place in places_in(self.source, span)]
+        if directives and announces and not self._next_sentence(self.at)[0]:
+            within = Span(self.at, self.end)
+            self.at = find_block(self.source, self.cuts, self.outline, within, self._instructs)[1].end
+        self._keep(Span(span.start, max(self.at, span.end)), (), directives)
+
+    def _keep(
+        self, span: Span, blocks: tuple[Span, ...], directives: list[Directive], label: str = ""
+    ) -> None:
+        kept = {
+            (d.action, d.places, d.reason) if d.action == "other" else id(d): d
+            for d in directives
+            if not any(map(is_own, d.places))
+        }
+        if kept:
+            own_words = self.source.text[span.start : blocks[0].start if blocks else span.end]
+            inherited = next((c.effective for c in reversed(self.contexts) if c.effective), None)
+            effective = stated_start(own_words, self.source.text) or inherited
+            self.statements.append(
+                Statement(label or self.outline.label, span, blocks, tuple(kept.values()), effective)
+            )

@@ -1,0 +1,197 @@
+"""Read where a document says that it stands: what it is, and what it recites."""
+
+import datetime
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from hereof.clauses.dates import find_dates
+from hereof.domain.clauses import Clause, DocumentKind, Lineage, Profile, Recited
+from hereof.domain.text import Document
+from hereof.linking.titles import (
+    CHANGES_ANOTHER,
+    INSTRUMENT_NOUNS,
+    NUMBERED_AMENDMENT,
+    RESTATED,
+    amendment_number,
+    name_words,
+)
+
+_OPENING_CHARS = 8_000
+_TITLE_PAGE_CHARS = 300
+_TITLE_TO_DATE_CHARS = 220
+
+_OPERATIVE = re.compile(r"\bnow,? (?:therefore|wherefore)\b|\bit is (?:hereby )?agreed\b", re.I)
+_WORD = r"(?:[A-Z][\w/&'’-]{0,30}|No\. ?\d{1,3})"
+_TITLE = re.compile(rf"\b{_WORD}(?: (?:(?:and|of|for|&) )?{_WORD}){{0,13}}")
+_UP_TO_NOUN = re.compile(rf".*\b(?:{INSTRUMENT_NOUNS})\b(?: (?:of|for) \w+(?: and \w+)?)?", re.I)
+_BEFORE_TITLE = re.compile(r".*\b(?:to(?: the)?|this|whereas|recitals?|background) ", re.I)
+_AMENDMENT_TO = re.compile(
+    r"(?:amendment|modification|addendum|waiver|supplement|variation)(?: no\.? ?\d+| \w{1,5})? (?:to|of)(?: the)? \Z",
+    re.I,
+)
+_SELF = re.compile(r"\(\s?(?:this|the) [\"“]([^\"”]{3,60})[\"”]", re.I)
+_LETTER = re.compile(r"\b(?:Ladies and Gentlemen|Dear [A-Z]\w+|this letter(?: agreement)?\b)")
+_SIDE_LETTER = re.compile(r"\bside[- ](?:letter|agreement)\b", re.I)
+_SUCCESSOR = re.compile(r"(?i)\b(?:f/?k/?a|formerly|successor|assignee|assigned|novat|merged)")
+_AMENDS = re.compile(
+    r"\b(?:is|are|shall be) hereby (?:amended|deleted|modified|varied)\b"
+    r"|\b(?:agree|agreed|desire|wish) to (?:further )?(?:amend|modify|vary) (?!and restate)",
+    re.I,
+)
+# An EDGAR exhibit number ("Exhibit 10.1") is not a designation: hence no decimals for exhibits.
+ATTACHMENT = re.compile(
+    r"(?:\b|(?<=\d))(?P<series>(?:(?:Joint|Call[- ]Off|Framework|Order|Contract) )?"
+    r"(?:Schedule|Annex|Appendix|Attachment|Exhibit(?! \(?\d+\.\d)))"
+    r" (?P<number>(?-i:\d{1,2}(?:\.\d{1,2})?[A-Z]?|[IVX]{1,4}|[A-Z])(?:-\d{1,2})?)(?![\w-]|\.\d)",
+    re.I,
+)
+
+
+def find_lineage(document: Document, clauses: Sequence[Clause], profile: Profile) -> Lineage:
+    opening = _opening(document, clauses)
+    own_name = next((m[1] for m in _SELF.finditer(opening[:2_000]) if "this" in m[0].lower()), "")
+    label = _own_designation(document.text, profile)
+    agreements = tuple(_recited_agreements(opening))
+    kind = "schedule" if label else _kind(f"{profile.title} {own_name}", opening, agreements)
+    number = label.rpartition(" ")[2] or None
+    if kind == "amendment":
+        number = _own_number(profile.title, own_name, opening)
+    return Lineage(
+        kind=kind,
+        number=number,
+        recites=(
+            *agreements,
+            *(_recited_amendments(opening, number) if kind != "agreement" else ()),
+            *_attachments_elsewhere(document, clauses, label),
+        ),
+        label=label,
+        names=_names(opening) if kind != "agreement" else (),
+        successor=_SUCCESSOR.search(opening) is not None,
+        dates=tuple(sorted({date for _, date in find_dates(opening)})),
+    )
+
+
+def attachment_key(label: str) -> str:
+    return re.sub(r"[\s-]+", " ", label.lower())
+
+
+def _opening(document: Document, clauses: Sequence[Clause]) -> str:
+    """The title, parties and recitals, without any table of contents between them."""
+    parts, size = [], 0
+    for clause in clauses:
+        if clause.kind != "contents" and size < _OPENING_CHARS:
+            parts.append(clause.span.of(document.text))
+            size += len(parts[-1])
+    opening = " ".join("".join(parts)[:_OPENING_CHARS].split())
+    operative = _OPERATIVE.search(opening, 200)
+    return opening[: operative.start()] if operative else opening
+
+
+def _kind(title: str, opening: str, agreements: Sequence[Recited]) -> DocumentKind:
+    if _SIDE_LETTER.search(title) or _SIDE_LETTER.search(opening[:400]):
+        return "side_letter"
+    if CHANGES_ANOTHER.search(title):
+        return "amendment"
+    if RESTATED.search(title):
+        return "restatement"
+    if NUMBERED_AMENDMENT.search(opening[:200]):
+        return "amendment"
+    is_letter = _LETTER.search(opening[:1_500]) is not None
+    if agreements and (is_letter or not title.strip()) and _AMENDS.search(opening):
+        return "amendment"
+    return "side_letter" if is_letter and any(a.date for a in agreements) else "agreement"
+
+
+def _own_number(title: str, own_name: str, opening: str) -> str | None:
+    for words in (title, own_name, opening[:200]):
+        if match := NUMBERED_AMENDMENT.search(words):
+            return amendment_number(match)
+    return None
+
+
+def _own_designation(text: str, profile: Profile) -> str:
+    """ "Exhibit C", unless that only wraps a whole agreement with a date and parties of its own."""
+    if match := ATTACHMENT.match(profile.title):
+        return match[0]
+    if (profile.date and len(profile.parties) > 1) or CHANGES_ANOTHER.search(profile.title):
+        return ""
+    lines = (ATTACHMENT.match(line) for line in text[:_TITLE_PAGE_CHARS].split("\n"))
+    match = next(filter(None, lines), None) or ATTACHMENT.search(text, 0, 40)
+    return match[0] if match else ""
+
+
+def _recited_agreements(opening: str) -> list[Recited]:
+    """Titles in order of appearance, each with the date that follows it in its sentence."""
+    dates, found = list(find_dates(opening)), []
+    for match in _TITLE.finditer(opening):
+        named = _UP_TO_NOUN.match(match[0])
+        if not named or opening[match.start() - 1 : match.start()] in ('"', "“"):
+            continue
+        title = _BEFORE_TITLE.sub("", named[0])
+        start, end = match.start() + named.end() - len(title), match.start() + named.end()
+        # The date after "First Amendment to Credit Agreement" is the amendment's.
+        of_amendment = _AMENDMENT_TO.search(opening, max(start - 50, 0), start)
+        if not CHANGES_ANOTHER.search(title) and not _SIDE_LETTER.search(title):
+            found.append(Recited(title, None if of_amendment else _date_of(opening, start, end, dates)))
+    # A title that is neither dated nor repeated is a passing mention, or a filing's own caption.
+    times = Counter(each.title.lower() for each in found)
+    if any(each.date for each in found):
+        found = [each for each in found if each.date or times[each.title.lower()] > 1]
+    return list({(each.title.lower(), each.date): each for each in found}.values())
+
+
+def _date_of(
+    opening: str, start: int, end: int, dates: Sequence[tuple[tuple[int, int], datetime.date]]
+) -> datetime.date | None:
+    for (date_start, _), date in dates:
+        between = opening[end:date_start]
+        if end <= date_start <= end + _TITLE_TO_DATE_CHARS:
+            between = re.sub(r"\([^()]*\)", "", between)
+            if not re.search(r"(?i)amend|whereas|;|\bagreement\b", between):
+                return date
+            break
+    # "On May 9, 2021, the parties entered into the Merger Agreement."
+    for (_, date_end), date in dates:
+        if 0 < start - date_end < 120 and re.search(r"entered into", opening[date_end:start]):
+            return date
+    return None
+
+
+def _recited_amendments(opening: str, own_number: str | None) -> Iterator[Recited]:
+    seen = {own_number}
+    for match in NUMBERED_AMENDMENT.finditer(opening):
+        number = amendment_number(match)
+        if number not in seen:
+            seen.add(number)
+            after = re.split(r"[;)]", opening[match.end() : match.end() + 130])[0]
+            after = NUMBERED_AMENDMENT.split(after)[0]
+            date = next((date for _, date in find_dates(after)), None)
+            yield Recited(match[0], date, "amendment", number)
+
+
+def _attachments_elsewhere(
+    document: Document, clauses: Sequence[Clause], own: str
+) -> Iterator[Recited]:
+    """Attachments that the document names as its own but does not contain."""
+    seen = {attachment_key(c.label) for c in clauses if c.kind == "attachment"}
+    seen.add(attachment_key(own))
+    for match in ATTACHMENT.finditer(document.text):
+        key = attachment_key(match[0])
+        if key not in seen and not _belongs_to_another(document.text, match):
+            seen.add(key)
+            yield Recited(match[0], None, "schedule", match["number"])
+
+
+_OF_ANOTHER = re.compile(r"(?:\(\w{1,4}\)){0,4} (?:(?:of|to|under) (?:the|that|such)\b|there(?:to|of))")
+# Forms of the SEC, which read like attachments.
+_FILING = re.compile(r"(?i)schedule (?:1[34][A-GD](?:-\d)?|TO|K-1)$")
+
+
+def _belongs_to_another(text: str, match: re.Match[str]) -> bool:
+    return bool(_OF_ANOTHER.match(text, match.end()) or _FILING.match(match[0]))
+
+
+def _names(opening: str) -> tuple[str, ...]:
+    capitalised = " ".join(re.findall(r"\b[A-Z0-9][\w.&-]{1,40}", opening))
+    return tuple(sorted(set(name_words(capitalised))))

@@ -1,0 +1,1 @@
+"""Carry out directives on a working copy of a document."""

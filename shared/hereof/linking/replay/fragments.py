@@ -1,0 +1,103 @@
+"""Cut a block of new wording into provisions, and give them a place in a draft."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from hereof.clauses.definitions import entry_terms
+from hereof.clauses.tree import build_fragment
+from hereof.domain.clauses import Clause
+from hereof.linking.grammar.directives import Step
+from hereof.linking.numbering import parts_of
+from hereof.linking.replay.draft import Draft, Leaf
+from hereof.linking.replay.parts import NUMBER
+from hereof.linking.replay.refusal import Refusal
+from hereof.linking.sourced import Sourced
+
+_STARTS = re.compile(r"\A|\n|(?:[.;:][\"”]?|; and|; or) (?=\S)")
+
+
+def opening_number(text: str) -> str:
+    """The number that a wording begins with, if any: "(c)", "7.05", "Section 6.25"."""
+    match = NUMBER.match(text)
+    cites = match and text[match.end() : match.end() + 1].islower() and match["number"][0] != "("
+    return match["number"] if match and not (cites and match["number"][0].isalpha() and len(match["number"]) > 5) else ""
+
+
+def is_numbered(text: str, label: str) -> bool:
+    own = parts_of(opening_number(text))
+    return bool(own) and parts_of(label)[-len(own) :] == own
+
+
+def definitions_in(block: Sourced) -> list[tuple[str, Sourced]]:
+    """Each entry with its term; none unless the block begins with one."""
+    starts = [(m.end(), entry_terms(block.text, m.end(), expected=False)) for m in _STARTS.finditer(block.text)]
+    found = [(at, terms[0]) for at, terms in starts if terms]
+    if not found or found[0][0] != 0:
+        return []
+    on_lines = [(at, term) for at, term in found if at == 0 or block.text[at - 1] == "\n"]
+    entries = on_lines
+    # In a list that is run together, a term out of order is defined in passing in another's entry.
+    if len(on_lines) <= len(found) / 2:
+        entries = found[:1]
+        for at, term in found[1:]:
+            if (at, term) in on_lines or term.lower() > entries[-1][1].lower():
+                entries.append((at, term))
+    ends = [*(at for at, _ in entries[1:]), len(block)]
+    return [(term, block[at:end].strip()) for (at, term), end in zip(entries, ends, strict=True)]
+
+
+def split_among(block: Sourced, names: Sequence[Step]) -> list[Sourced]:
+    """One wording for each of several provisions, which the block must set out in order."""
+    if len(names) == 1:
+        return [block]
+    if re.fullmatch(r"\[?(?:intentionally \w+|reserved|not used)\.?\]?\.?", block.text, re.I):
+        return [block] * len(names)
+    if names[0].kind == "definition":
+        entries = {term.lower(): words for term, words in definitions_in(block)}
+        if all(name.name.lower() in entries for name in names):
+            return [entries[name.name.lower()] for name in names]
+    cuts: list[int] = []
+    for match in _STARTS.finditer(block.text):
+        name = names[min(len(cuts), len(names) - 1)]
+        label = f"({name.name})" if name.kind == "limb" else name.name
+        if len(cuts) < len(names) and is_numbered(block.text[match.end() : match.end() + 40], label):
+            cuts.append(match.end())
+    if len(cuts) < len(names) or cuts[0]:
+        raise Refusal("The new wording could not be divided among the provisions that it names.")
+    return [block[start:end].strip() for start, end in pairwise([*cuts, len(block)])]
+
+
+def leaves_of(
+    draft: Draft,
+    words: Sourced,
+    like: Leaf,
+    old: Sequence[Leaf] = (),
+    clauses: Sequence[Clause] | None = None,
+) -> list[Leaf]:
+    """The wording as clauses. The first is `like`; any other keeps the id of its old namesake."""
+    clauses = clauses or build_fragment(words.text, like.label)
+    reusable = {leaf.label: leaf.id for leaf in old[1:] if leaf.label}
+    ids: dict[int, int] = {}
+    leaves = []
+    for clause in clauses:
+        ids[clause.id] = like.id if not leaves else reusable.pop(clause.label, None) or draft.new_id()
+        depth = len(parts_of(clause.label))
+        beside = bool(clause.label and like.label) and depth <= len(parts_of(like.label))
+        outer = like.parent if not leaves or (beside and like.kind != "attachment") else like.id
+        leaves.append(
+            Leaf(
+                id=ids[clause.id],
+                parent=outer if clause.parent is None else ids[clause.parent],
+                kind=clause.kind if leaves or clause.kind == "definition" else like.kind,
+                label=clause.label if leaves else like.label,
+                heading=clause.heading if leaves else clause.heading or like.heading,
+                terms=clause.terms,
+                page=like.page,
+                words=words[clause.span.start : clause.span.end],
+                is_changed=True,
+            )
+        )
+    if like.kind == "definition":
+        leaves[0].terms = tuple(dict.fromkeys((*like.terms[:1], *leaves[0].terms)))
+    return leaves

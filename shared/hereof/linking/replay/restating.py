@@ -1,0 +1,109 @@
+"""Put new wording in the place of a whole provision, or of a counted part of one."""
+
+import re
+from dataclasses import replace
+
+from hereof.clauses.definitions import entry_terms
+from hereof.clauses.tree import build_fragment
+from hereof.linking.numbering import counts, is_attachment, parts_of
+from hereof.linking.replay.draft import Draft, Extent, Leaf
+from hereof.linking.replay.fragments import is_numbered, leaves_of, opening_number
+from hereof.linking.replay.locate import Located, same_words
+from hereof.linking.replay.parts import body_start, number_end, without_conjunction
+from hereof.linking.replay.refusal import Refusal
+from hereof.linking.sourced import Sourced
+
+# How much more like the new wording another sentence must be to put the counting in doubt.
+_DOUBT = 0.3
+
+
+def restate(draft: Draft, found: Located, new: Sourced) -> list[Leaf]:
+    root = found.extent.root
+    if root is None:
+        return _restate_part(draft, found, new)
+    old = found.extent.leaves
+    words = _prefix(root, new) + new + (found.extent.text[len(found.extent.text.rstrip()) :] or "\n")
+    like = replace(root, kind="section" if root.kind == "table" else root.kind)
+    leaves = leaves_of(draft, words, like, old)
+    draft.swap(old, leaves, heir=leaves[0])
+    return leaves
+
+
+def names_itself(root: Leaf, new: str) -> bool:
+    """The wording starts with the provision's own number, heading or term."""
+    title = same_words(root.heading)
+    return is_numbered(new, root.label) or (bool(title) and same_words(new[:200]).startswith(title))
+
+
+def _prefix(root: Leaf, new: Sourced) -> Sourced:
+    """The old number, or the old term, where the new wording leaves it out."""
+    if root.kind == "attachment" or is_attachment(root.label):
+        return Sourced()
+    if root.kind == "definition" and not root.label:
+        term = re.match(r"[\"“][^\"”]{1,90}[\"”] ", root.text)
+        return root.words[: term.end()] if term and new.text[0].islower() else Sourced()
+    if not root.label or is_numbered(new.text, root.label):
+        return Sourced()
+    given, own = parts_of(opening_number(new.text)), parts_of(root.label)
+    opens_list = len(given) == 1 and (given[0] == "x" or any(c.value == 1 for c in counts(given[0])))
+    if given and not opens_list and given[: len(own)] != own:
+        raise Refusal("The new wording is numbered differently from the provision that it replaces.")
+    return root.words[: number_end(root.text)]
+
+
+def _restate_part(draft: Draft, found: Located, new: Sourced) -> list[Leaf]:
+    extent = found.extent
+    _check_count(found, new)
+    text = without_conjunction(extent.text)
+    if without_conjunction(new.text) != new.text:
+        text = extent.text
+    start, end = 0, len(text)
+    if text.startswith("(") and opening_number(text) != opening_number(new.text):
+        start = number_end(text)
+    if text[-1] in ".;," and new.text[-1] not in ".;,:”\"" and end - 1 > start:
+        end -= 1
+    part = extent.part(start, end)
+    if found.among and found.provision:
+        part = _with_title(found.among[0], found.provision, part, new)
+    leaves = draft.splice(part, new)
+    refresh_terms(leaves)
+    return leaves
+
+
+def _with_title(outer: Extent, root: Leaf, part: Extent, new: Sourced) -> Extent:
+    """A first sentence that repeats the number or heading replaces those too."""
+    leaf, start, end = part.segments[0]
+    if leaf is not root or outer.root is not root or start > body_start(outer):
+        return part
+    if is_numbered(new.text, root.label):
+        start = 0
+    elif names_itself(root, new.text) and re.match(r"[^.:]{1,80}[.:]\s", new.text):
+        start = number_end(root.text)
+    return Extent([part.segments[0]._replace(start=start, end=end), *part.segments[1:]])
+
+
+def _check_count(found: Located, new: Sourced) -> None:
+    """Drafters count sentences and paragraphs as printed, which may not be how they were read."""
+    if found.among is None:
+        return
+    outer, spans = found.among
+    best = max(_likeness(span.of(outer.text), new.text) for span in spans)
+    if best > _likeness(found.extent.text, new.text) + _DOUBT:
+        raise Refusal("The new wording matches another part of the provision than the one counted.")
+
+
+def _likeness(one: str, other: str) -> float:
+    first, second = (set(re.findall(r"\w{4,}", text.lower())) for text in (one, other))
+    return len(first & second) / max(len(first | second), 1)
+
+
+def refresh_terms(leaves: list[Leaf]) -> None:
+    """After an edit to its words, a clause defines what it now says that it defines."""
+    for leaf in leaves:
+        entry = entry_terms(leaf.text, number_end(leaf.text) if leaf.label else 0, expected=True)
+        kept = [term for term in leaf.terms if same_words(term) in same_words(leaf.text[:200])]
+        passing = [term for clause in build_fragment(leaf.text) for term in clause.terms]
+        own = (entry or kept[:1]) if leaf.kind == "definition" else ()
+        leaf.terms = tuple(dict.fromkeys((*own, *passing)))
+        if leaf.kind == "definition" and own:
+            leaf.heading = own[0]

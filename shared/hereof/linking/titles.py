@@ -1,0 +1,79 @@
+"""What the title of an instrument says: its kind, its number and its subject."""
+
+import re
+
+_UNITS = "first second third fourth fifth sixth seventh eighth ninth".split()  # noqa: SIM905
+_TEENS = (  # noqa: SIM905
+    "tenth eleventh twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth"
+    " nineteenth"
+).split()
+ORDINALS = {word: n for n, word in enumerate([*_UNITS, *_TEENS, "twentieth"], 1)}
+ORDINALS |= {f"twenty-{word}": n for n, word in enumerate(_UNITS, 21)} | {"thirtieth": 30}
+_CARDINALS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+CARDINALS = {word: n for n, word in enumerate(_CARDINALS, 1)}
+ORDINAL = "|".join([*reversed(ORDINALS), r"\d{1,2}(?:st|nd|rd|th)"])
+
+_CHANGE = r"(?:amendment|modification|addendum|variation|supplement(?:al)?|change order)"
+_NUMBER = rf"(?:(?:no|nr|num(?:ber)?)\b\.? ?|# ?)?(?P<figure>\d{{1,3}}|{'|'.join(CARDINALS)})\b"
+# "Amendment No. 2", "Second Amendment", "Third Loan Modification", "Amendment Two".
+NUMBERED_AMENDMENT = re.compile(
+    rf"\b(?:(?P<ordinal>{ORDINAL}) (?:(?!and )[a-z]+ ){{0,2}}?{_CHANGE}\b"
+    rf"|{_CHANGE}(?: agreement| letter)? \(?{_NUMBER}(?![./-]\d))",
+    re.I,
+)
+CHANGES_ANOTHER = re.compile(
+    r"\b(?:amendment|amending|modification|addendum|variation|supplement(?:al)?|change order"
+    r"|waiver|forbearance|joinder|novation|extension (?:agreement|letter|of|to)"
+    r"|consent (?:to|under|and))\b",
+    re.I,
+)
+RESTATED = re.compile(r"\brestated\b", re.I)
+
+INSTRUMENT_NOUNS = (
+    "agreement|contract|lease|sublease|indenture|note|plan|licen[cs]e|deed|guarant(?:y|ee)"
+    "|mortgage|letter|charter|bylaws|memorandum|order|terms|conditions|policy|certificate"
+)
+_NOT_SUBJECT = frozenset(
+    {*ORDINALS, *CARDINALS}
+    | {"the", "this", "that", "a", "an", "of", "and", "to", "for", "no", "number", "certain"}
+    | {"amended", "restated", "amendment", "restatement", "modification", "addendum", "variation"}
+    | {"original", "existing", "initial", "prior", "current", "said", "such", "principal"}
+    | {"agreement", "contract", "waiver", "consent", "supplement", "supplemental", "side"}
+)
+_SUFFIXES = frozenset(
+    {"inc", "incorporated", "corp", "corporation", "company", "co", "llc", "llp", "lp", "ltd"}
+    | {"limited", "plc", "gmbh", "ag", "sa", "nv", "bv", "na", "the", "and", "of", "national"}
+    | {"association", "holdings", "holding", "group", "bank", "trust", "merger", "sub", "parent"}
+    | {"subsidiary", "acquisition", "international", "partners", "capital", "services", "systems"}
+)
+
+
+def ordinal_value(word: str) -> int:
+    return ORDINALS.get(word.lower()) or int(word[:-2])
+
+
+def amendment_number(match: re.Match[str]) -> str:
+    """The number in a match of NUMBERED_AMENDMENT."""
+    if match["ordinal"]:
+        return str(ordinal_value(match["ordinal"]))
+    return str(CARDINALS.get(match["figure"].lower()) or int(match["figure"]))
+
+
+def subject_words(title: str) -> frozenset[str]:
+    """The words that say which agreement is meant: {"credit"} for every form of its title."""
+    words = re.findall(r"[^\W\d_]{2,}", title.lower().replace("licence", "license"))
+    return frozenset(word.removesuffix("s") for word in words if word not in _NOT_SUBJECT)
+
+
+def same_subject(one: str, other: str) -> bool:
+    """A short name is a subset of the full one: "Merger Agreement", "Agreement and Plan of..."."""
+    first, second = subject_words(one), subject_words(other)
+    if not first or not second:
+        return first == second
+    return first <= second or second <= first or len(first & second) > len(first ^ second)
+
+
+def name_words(name: str) -> tuple[str, ...]:
+    """The words that tell one party from another, in order."""
+    words = re.findall(r"[^\W_]{2,}", name.lower().replace(".", ""))
+    return tuple(word for word in words if word not in _SUFFIXES)

@@ -47,7 +47,7 @@ def add_files(
                 continue
             progress(printable(name))
             try:
-                data = _bytes_of(name, read, added)
+                data = checked_bytes(name, read, added)
             except HereofError as error:
                 refused.append(_refusal(services, matter, name, error))
                 continue
@@ -71,6 +71,13 @@ def reindex(
     services: Services, matter: MatterId, progress: Progress = no_progress
 ) -> list[FileStatus]:
     """Rebuild everything from the originals. Questions use the old snapshot until that is done."""
+    begin_reindex(services, matter)
+    catch_up(services, matter, progress)
+    return file_statuses(services, matter)
+
+
+def begin_reindex(services: Services, matter: MatterId) -> None:
+    """Every file reads as processing from now until `catch_up` has rebuilt it."""
     if services.model is None and any(
         record.summaries for record in file_records(services.store, matter).values()
     ):
@@ -79,8 +86,6 @@ def reindex(
             " or remove those files and add them again without summaries."
         )
     start_edition(services.store, matter)
-    catch_up(services, matter, progress)
-    return file_statuses(services, matter)
 
 
 def remove_files(services: Services, matter: MatterId, names: Sequence[str]) -> list[FileStatus]:
@@ -129,7 +134,7 @@ def _take_in(
         index_content(services, matter, content)
 
 
-def _bytes_of(name: str, read: Callable[[], bytes], added: dict[str, bytes]) -> bytes:
+def checked_bytes(name: str, read: Callable[[], bytes], added: dict[str, bytes]) -> bytes:
     check_name(name)
     try:
         data = read()

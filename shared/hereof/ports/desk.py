@@ -8,6 +8,7 @@ from hereof.domain.amendments import Changes
 from hereof.domain.answers import Answer, DryRun, Query
 from hereof.domain.provisions import Evidence, Outline
 from hereof.domain.questions import Question
+from hereof.domain.reading import DocumentCard
 from hereof.domain.snapshots import FileStatus
 
 # A file's name within the matter, and a function that reads its bytes.
@@ -33,6 +34,9 @@ class Desk(Protocol):
         """Returns once every file is published or has failed."""
 
     def status(self, matter: str) -> list[FileStatus]: ...
+
+    def documents(self, matter: str) -> list[DocumentCard]:
+        """By name: each file's status, with its title, date and family once it has been read."""
 
     def remove(self, matter: str, names: Sequence[str]) -> list[FileStatus]: ...
 

@@ -1,0 +1,141 @@
+"""Reading and searching. None of these routes calls a language model."""
+
+import datetime
+from collections.abc import Callable
+from typing import Annotated, TypeVar
+
+from aws_lambda_powertools.event_handler import Request
+from aws_lambda_powertools.event_handler.openapi.params import Query
+
+from hereof.api.bodies import LookupBody, QuestionBody
+from hereof.api.caller import (
+    MATTER,
+    AnyDocument,
+    AsOf,
+    DocumentName,
+    Matter,
+    NextPage,
+    Tenant,
+    backend_of,
+    matter_id,
+    new_router,
+    workspace_of,
+)
+from hereof.api.outline_pages import outline_page
+from hereof.api.paging import Cursor
+from hereof.catalog.pinned import PinnedMatter, read_whole
+from hereof.domain.matters import MatterId
+from hereof.domain.provisions import Evidence, Outline
+from hereof.domain.reading import ClauseDetail
+from hereof.ports.wire import ChangesPage, EvidencePage, Page, ReadingPage
+from hereof.workspace.reading_view import clause_detail, reading_clauses, reading_of, redlined
+
+T = TypeVar("T")
+
+router = new_router()
+TAGS = ["Reading"]
+
+
+@router.get(f"{MATTER}/outline", tags=TAGS, operation_id="getOutline")
+def get_outline(
+    request: Request,
+    tenant: Tenant,
+    matter: Matter,
+    document: AnyDocument = None,
+    as_of: AsOf = None,
+    cursor: NextPage = None,
+) -> Page[Outline]:
+    """Get clause trees with their text. A long document goes on over several pages."""
+    target = matter_id(tenant, matter)
+    return _read(request, target, as_of, lambda pinned: outline_page(pinned, document, cursor))
+
+
+@router.get(f"{MATTER}/reading", tags=TAGS, operation_id="getReading")
+def get_reading(
+    request: Request,
+    tenant: Tenant,
+    matter: Matter,
+    document: DocumentName,
+    as_of: AsOf = None,
+    cursor: NextPage = None,
+) -> ReadingPage:
+    """Get a document's clauses in reading order, with their links and marks of amendment."""
+
+    def page(pinned: PinnedMatter) -> ReadingPage:
+        place = Cursor.resume(cursor, (pinned.family_entry(document).id, document, pinned.as_of))
+        items, following = place.page(reading_clauses(pinned, document, place.offset))
+        return ReadingPage(reading_of(pinned, document), items, following)
+
+    return _read(request, matter_id(tenant, matter), as_of, page)
+
+
+@router.get(f"{MATTER}/clause", tags=TAGS, operation_id="getClause")
+def get_clause(
+    request: Request,
+    tenant: Tenant,
+    matter: Matter,
+    document: DocumentName,
+    clause: Annotated[int, Query(description="A clause's id, not its printed label.")],
+    as_of: AsOf = None,
+) -> ClauseDetail:
+    """Get one clause's history with redlines, its side letters, and what points back at it."""
+    target = matter_id(tenant, matter)
+    return _read(request, target, as_of, lambda pinned: clause_detail(pinned, document, clause))
+
+
+@router.get(f"{MATTER}/changes", tags=TAGS, operation_id="getChanges")
+def get_changes(
+    request: Request,
+    tenant: Tenant,
+    matter: Matter,
+    document: AnyDocument = None,
+    as_of: AsOf = None,
+    cursor: NextPage = None,
+) -> ChangesPage:
+    """List the amendments' edits with redlines, and the paper that is recited but absent."""
+    target = matter_id(tenant, matter)
+    changes = workspace_of(request, target.tenant).changes(target.name, document, as_of)
+    place = Cursor.resume(cursor, changes)
+    rest = changes.edits[place.offset :]
+    items, following = _read(request, target, as_of, lambda m: place.page(redlined(m, rest)))
+    return ChangesPage(items, following, changes.missing)
+
+
+@router.post(f"{MATTER}/show", tags=TAGS, operation_id="show")
+def show(
+    request: Request, tenant: Tenant, matter: Matter, lookup: LookupBody, cursor: NextPage = None
+) -> EvidencePage:
+    """Look up a printed label, such as 7.02(b), or a defined term."""
+    target = matter_id(tenant, matter)
+    workspace = workspace_of(request, target.tenant)
+    evidence = workspace.show(target.name, lookup.reference, lookup.document, lookup.as_of)
+    return _evidence_page(evidence, cursor)
+
+
+@router.post(f"{MATTER}/search", tags=TAGS, operation_id="search")
+def search(
+    request: Request,
+    tenant: Tenant,
+    matter: Matter,
+    question: QuestionBody,
+    cursor: NextPage = None,
+) -> EvidencePage:
+    """Find the provisions that bear on a question, best first."""
+    target = matter_id(tenant, matter)
+    evidence = workspace_of(request, target.tenant).search(target.name, question.plain())
+    return _evidence_page(evidence, cursor)
+
+
+def _read(
+    request: Request,
+    matter: MatterId,
+    as_of: datetime.date | None,
+    read: Callable[[PinnedMatter], T],
+) -> T:
+    return read_whole(backend_of(request).services.store, matter, read, as_of)
+
+
+def _evidence_page(evidence: Evidence, cursor: str | None) -> EvidencePage:
+    place = Cursor.resume(cursor, evidence)
+    items, following = place.page(evidence.provisions[place.offset :])
+    return EvidencePage(items, following, evidence.warnings)

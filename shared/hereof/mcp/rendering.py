@@ -1,0 +1,135 @@
+"""Results as compact text for an agent. Every line of a document's own words starts with "> "."""
+
+import datetime
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+
+from hereof.domain.amendments import ORIGINAL, Changes, Instruction
+from hereof.domain.answers import Answer
+from hereof.domain.errors import NotFound
+from hereof.domain.provisions import Evidence, Outline, Provision
+from hereof.domain.reading import DocumentCard
+from hereof.domain.redline import diff_words
+
+_OPENING_CHARS = 90
+# Short enough that a page always ends between two lines, and each keeps its mark.
+_LINE_CHARS = 4_000
+_MARKS = {"same": "{}", "deleted": "[-{}-]", "inserted": "[+{}+]"}
+
+
+def dated(as_of: datetime.date | None) -> str:
+    if as_of == ORIGINAL:
+        return "Wording as signed, before any amendment. It may not be current."
+    return f"Wording as of {as_of}. It may not be current." if as_of else "Wording as of today."
+
+
+def documents(matter: str, cards: Sequence[DocumentCard]) -> Iterator[str]:
+    yield f"Matter {matter}: {len(cards)} files. Instruments are listed under their agreement."
+    for card in sorted(cards, key=lambda card: (card.family or card.name, card.position)):
+        size = card.tokens and f"{card.tokens:,} tokens"
+        facts = _joined(card.name, card.status, card.kind, card.date, card.title, size, card.reason)
+        yield f"{'  ' if card.position else ''}- {facts}"
+
+
+def outline(document: Outline, under: int | None, depth: int) -> Iterator[str]:
+    if under is not None and all(clause.id != under for clause in document.clauses):
+        raise NotFound(f"{document.name} has no clause with the id {under}.")
+    yield _joined(document.name, document.title, document.date, "; ".join(document.parties))
+    children: dict[int | None, int] = {}
+    for clause in document.clauses:
+        children[clause.parent] = children.get(clause.parent, 0) + 1
+    levels = {under: 0}
+    for clause in document.clauses:
+        level = levels.get(clause.parent, depth)
+        if level >= depth:
+            continue
+        levels[clause.id] = level + 1
+        opening = " ".join(clause.text[:_OPENING_CHARS].split())
+        name = f"{clause.label} {clause.heading or f'> {opening}'}".strip()
+        folded = level + 1 == depth and clause.id in children
+        below = folded and f"{children[clause.id]} below"
+        yield f"{'  ' * level}[{clause.id}] {_joined(name, clause.amended and 'amended', below)}"
+
+
+def evidence(found: Evidence) -> Iterator[str]:
+    yield from _warnings(found.warnings)
+    if not found.provisions:
+        yield "No provision was found. That does not show that the documents are silent."
+    for provision in found.provisions:
+        yield ""
+        yield from _provision(provision)
+
+
+def changes(found: Changes) -> Iterator[str]:
+    yield from _warnings(f"{gap.document}: {gap.description}" for gap in found.missing)
+    yield f"{len(found.edits)} edits. Redlines mark [-deleted-] and [+inserted+] words."
+    for edit in sorted(found.edits, key=lambda edit: edit.status == "applied"):
+        target = edit.term or edit.target
+        yield ""
+        yield f"## {_joined(edit.document, target, edit.operation, edit.status, edit.reason)}"
+        yield f"By {_source(edit.instruction)}"
+        if edit.condition:
+            yield from _quoted("Its condition, not known to be met:", edit.condition)
+        if edit.status == "applied":
+            runs = diff_words(edit.before or "", edit.after or "")
+            yield from _quoted("Redline:", "".join(_MARKS[r.kind].format(r.text) for r in runs))
+        else:
+            yield from _quoted("Instruction:", edit.instruction.text)
+
+
+def answer(found: Answer) -> Iterator[str]:
+    usage = found.usage
+    dollars = "price unknown" if usage.dollars is None else f"${usage.dollars:.4f}"
+    yield _joined(found.status, found.mode, f"{usage.footprint_tokens:,} tokens read", dollars)
+    if found.answer is None:
+        yield from evidence(Evidence(found.provisions, found.warnings))
+        return
+    yield from _warnings(found.warnings)
+    yield found.answer
+    for cited in found.citations:
+        page = cited.page and f"page {cited.page}"
+        stale = cited.superseded and "SINCE REPLACED"
+        source = f"[{cited.number}] {_joined(cited.document, cited.label, page, stale)}"
+        if cited.quote is None:
+            yield f"{source}: the model's quote is not in this clause"
+        else:
+            yield from _quoted(source, cited.quote)
+
+
+def _provision(provision: Provision) -> Iterator[str]:
+    """What qualifies the words comes before them, so that no page shows them without it."""
+    page = provision.page and f"page {provision.page}"
+    name = f"{provision.label} {provision.heading}".strip()
+    marks = (provision.excerpt and "excerpt", provision.from_ocr and "read by OCR")
+    yield f"## {_joined(provision.document, name, page, *marks)}"
+    for instruction in provision.amended_by:
+        yield f"Amended by {_source(instruction)}; the wording below includes that."
+    for condition in provision.conditions:
+        yield from _quoted("An amendment's condition, not known to be met:", condition)
+    for each in provision.unapplied:
+        title = f"NOT reflected in the wording: {_source(each.instruction)}. {each.reason}"
+        yield from _quoted(title, each.instruction.text)
+    for varied in provision.variations:
+        title = f"Varied for {'; '.join(varied.parties)} only, by {_source(varied.instruction)}:"
+        yield from _quoted(title, varied.instruction.text)
+    yield from _quoted("Wording:", provision.text or "[deleted]")
+
+
+def _quoted(title: str, text: str) -> Iterator[str]:
+    yield title
+    for line in text.splitlines():
+        yield from (
+            f"> {part}" for part in textwrap.wrap(line, _LINE_CHARS, break_on_hyphens=False)
+        )
+
+
+def _source(instruction: Instruction) -> str:
+    return _joined(instruction.document, instruction.label, instruction.date)
+
+
+def _warnings(warnings: Iterable[str]) -> Iterator[str]:
+    return (f"Warning: {warning}" for warning in warnings)
+
+
+def _joined(*parts: object) -> str:
+    return " | ".join(str(part) for part in parts if part)

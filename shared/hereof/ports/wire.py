@@ -1,0 +1,71 @@
+"""The API's own envelopes, shared by the route table and its client."""
+
+import datetime
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from hereof.domain.amendments import Gap
+from hereof.domain.provisions import Provision
+from hereof.domain.reading import Change, DocumentCard, Reading, ReadingClause
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Page(Generic[T]):
+    """Part of a list. Pass `next` as `cursor` for the following part; it is null on the last."""
+
+    items: tuple[T, ...]
+    next: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class DocumentsPage:
+    items: tuple[DocumentCard, ...]
+    next: str | None
+    # Null until the matter is first published.
+    snapshot: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class ReadingPage:
+    document: Reading
+    items: tuple[ReadingClause, ...]
+    next: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class EvidencePage:
+    items: tuple[Provision, ...]
+    next: str | None
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class ChangesPage:
+    items: tuple[Change, ...]
+    next: str | None
+    missing: tuple[Gap, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Lookup:
+    # A label such as "7.02(h)", or a defined term.
+    reference: str
+    document: str | None = None
+    as_of: datetime.date | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class UploadTicket:
+    """PUT the file's bytes to `url`, with no other header."""
+
+    name: str
+    url: str
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    # The kind of error, such as NotFound.
+    error: str
+    message: str

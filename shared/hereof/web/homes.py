@@ -1,0 +1,38 @@
+"""Where the page's matters are: on this computer, or on a deployed stack."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Protocol
+
+
+@dataclass(frozen=True, slots=True)
+class Session:
+    """What the page is told when it opens."""
+
+    tenant: str
+    # None on this computer.
+    endpoint: str | None
+    has_model: bool
+
+
+@dataclass(frozen=True, slots=True)
+class ApiRequest:
+    method: str
+    # Percent-encoded, as it came.
+    path: str
+    query: Mapping[str, list[str]]
+    headers: Mapping[str, str]
+    body: bytes
+
+
+class Home(Protocol):
+    @property
+    def session(self) -> Session: ...
+
+    def call(self, request: ApiRequest) -> tuple[int, bytes]:
+        """The status and JSON body that the route table gives."""
+
+    def upload(self, matter: str, name: str, data: bytes) -> None:
+        """Returns once the file is stored. Its status is then "processing"."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,106 @@
+"""Runs the route table in this process, with threads in place of SQS and Step Functions."""
+
+import threading
+from urllib.parse import quote
+
+from hereof.answering.retention import withdraw_answers
+from hereof.answering.steps import fail
+from hereof.api.app import Api
+from hereof.api.backend import Backend
+from hereof.domain.matters import MatterId
+from hereof.ingest.files import begin_reindex, catch_up
+from hereof.web.homes import ApiRequest, Session
+from hereof.web.workers import Workers
+from hereof.workspace.document_cards import published_snapshot
+from hereof.workspace.workspace import Workspace
+
+_CONCURRENT_QUESTIONS = 4
+
+
+class LocalHome:
+    def __init__(self, workspace: Workspace, origin: str) -> None:
+        services = workspace.services
+        self.session = Session(workspace.tenant, None, has_model=services.model is not None)
+        self._services = services
+        self._workspace = workspace
+        self._origin = origin
+        self._api = Api(Backend(services, self._start_query, self._upload_url, self._reindex))
+        self._readers = Workers(1)
+        self._answerers = Workers(_CONCURRENT_QUESTIONS)
+        self._lock = threading.Lock()
+        self._started: set[tuple[MatterId, str]] = set()
+        self._waiting: set[MatterId] = set()
+        self._readers.start(self._resume)
+
+    def call(self, request: ApiRequest) -> tuple[int, bytes]:
+        response = self._api.resolve(
+            {
+                "httpMethod": request.method,
+                "path": request.path,
+                "queryStringParameters": {name: given[-1] for name, given in request.query.items()},
+                "multiValueQueryStringParameters": dict(request.query),
+                "headers": dict(request.headers),
+                "body": request.body.decode(errors="surrogateescape") or None,
+                "requestContext": {"identity": {"userArn": self._workspace.asked_by}},
+            }
+        )
+        return response["statusCode"], response["body"].encode()
+
+    def upload(self, matter: str, name: str, data: bytes) -> None:
+        target = MatterId(self.session.tenant, matter)
+        self._services.uploads.put(target, name, data)
+        self._read_soon(target)
+
+    def close(self) -> None:
+        """Questions that are cut short must not look as if they were still running."""
+        with self._lock:
+            started = list(self._started)
+        for matter, query_id in started:
+            state = {"tenant": matter.tenant, "matter": matter.name, "query": query_id}
+            fail(self._services, state, "ABORTED")
+
+    def _upload_url(self, matter: MatterId, name: str) -> str:
+        tenant, matter_name, name = (quote(s, safe="") for s in (matter.tenant, matter.name, name))
+        return f"{self._origin}/files/tenants/{tenant}/matters/{matter_name}?name={name}"
+
+    def _start_query(self, matter: MatterId, query_id: str) -> None:
+        key = matter, query_id
+        with self._lock:
+            if key in self._started:
+                return
+            self._started.add(key)
+
+        def answer() -> None:
+            try:
+                self._workspace.run(matter.name, query_id)
+            finally:
+                with self._lock:
+                    self._started.discard(key)
+
+        self._answerers.start(answer)
+
+    def _reindex(self, matter: MatterId) -> None:
+        begin_reindex(self._services, matter)
+        self._read_soon(matter)
+
+    def _read_soon(self, matter: MatterId) -> None:
+        """One pass takes in every file that has arrived by the time it begins."""
+        with self._lock:
+            if matter in self._waiting:
+                return
+            self._waiting.add(matter)
+
+        def read() -> None:
+            with self._lock:
+                self._waiting.discard(matter)
+            catch_up(self._services, matter)
+            if snapshot := published_snapshot(self._services, matter):
+                withdraw_answers(self._services.store, matter, snapshot)
+
+        self._readers.start(read)
+
+    def _resume(self) -> None:
+        """Takes up the files that were still being read when the last server stopped."""
+        for name in self._workspace.matters():
+            if any(file.status == "processing" for file in self._workspace.status(name)):
+                self._read_soon(MatterId(self.session.tenant, name))

@@ -1,0 +1,53 @@
+"""Listens on loopback, and nowhere else."""
+
+import socket
+
+import uvicorn
+
+from hereof.domain.errors import InvalidInput
+from hereof.ports.desk import Desk
+from hereof.remote.desk import RemoteDesk
+from hereof.web.homes import Home
+from hereof.web.local_home import LocalHome
+from hereof.web.remote_home import RemoteHome
+from hereof.web.site import site
+from hereof.workspace.workspace import Workspace
+
+_SHUTDOWN_SECONDS = 2
+
+
+def listen(port: int) -> socket.socket:
+    """Port 0 is any free one."""
+    try:
+        return socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        raise InvalidInput(
+            f"Port {port} is in use or not allowed. Choose another with --port."
+        ) from error
+
+
+def origin_of(listener: socket.socket) -> str:
+    return f"http://127.0.0.1:{listener.getsockname()[1]}"
+
+
+def home_for(desk: Desk, origin: str) -> Home:
+    if isinstance(desk, RemoteDesk):
+        return RemoteHome(desk.client)
+    assert isinstance(desk, Workspace)
+    return LocalHome(desk, origin)
+
+
+def server_for(home: Home, matter: str) -> uvicorn.Server:
+    """Call its `run` with the listener."""
+    config = uvicorn.Config(
+        site(home, matter),
+        # URLs hold the names of matters and files.
+        access_log=False,
+        log_level="warning",
+        lifespan="off",
+        ws="none",
+        proxy_headers=False,
+        server_header=False,
+        timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
+    )
+    return uvicorn.Server(config)

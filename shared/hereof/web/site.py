@@ -1,0 +1,92 @@
+"""The page's own files, the API beside them, and a place to PUT files."""
+
+import mimetypes
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+import msgspec
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from hereof.api.openapi import openapi_json
+from hereof.api.problems import problem_of
+from hereof.domain.errors import NotFound, TooLarge
+from hereof.ingest.chunking import TOO_LARGE
+from hereof.ingest.names import check_name
+from hereof.readers.files import is_clutter
+from hereof.readers.read import MAX_FILE_BYTES
+from hereof.web.guard import Guard
+from hereof.web.homes import ApiRequest, Home
+
+Endpoint = Callable[[Request], Awaitable[Response]]
+
+_JSON = "application/json"
+_MAX_REQUEST_BYTES = 1_000_000
+_FORWARDED_HEADERS = ("content-type", "idempotency-key")
+
+
+def site(home: Home, matter: str) -> ASGIApp:
+    """The page opens on `matter`."""
+    # Windows takes these from its registry, which may call them plain text.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
+
+    async def call_api(request: Request) -> Response:
+        body = await _body(request, _MAX_REQUEST_BYTES, "The request is larger than 1 MB.")
+        headers = {
+            name: request.headers[name] for name in _FORWARDED_HEADERS if name in request.headers
+        }
+        path = request.scope["raw_path"].decode("latin-1")
+        query = {name: request.query_params.getlist(name) for name in request.query_params}
+        call = ApiRequest(request.method, path, query, headers, body)
+        status, reply = await run_in_threadpool(home.call, call)
+        return Response(reply, status, media_type=_JSON)
+
+    async def put_file(request: Request) -> Response:
+        data = await _body(request, MAX_FILE_BYTES, TOO_LARGE)
+        name = request.query_params.get("name", "")
+        check_name(name)
+        if not is_clutter(name):
+            await run_in_threadpool(home.upload, request.path_params["matter"], name, data)
+        return _json({"name": name})
+
+    def of_tenant(endpoint: Endpoint) -> Endpoint:
+        async def respond(request: Request) -> Response:
+            try:
+                if request.path_params["tenant"] != home.session.tenant:
+                    raise NotFound(f"This server has one tenant: {home.session.tenant}.")
+                return await endpoint(request)
+            except Exception as error:
+                status, problem = problem_of(error)
+                return _json(problem, status)
+
+        return respond
+
+    session = msgspec.to_builtins(home.session) | {"matter": matter}
+    routes = [
+        Route("/session.json", lambda _: _json(session)),
+        Route("/openapi.json", lambda _: Response(openapi_json(), media_type=_JSON)),
+        Route("/files/tenants/{tenant}/matters/{matter}", of_tenant(put_file), methods=["PUT"]),
+        Route("/tenants/{tenant}/{_:path}", of_tenant(call_api), methods=["GET", "POST", "DELETE"]),
+        Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True)),
+    ]
+    return Guard(Starlette(routes=routes))
+
+
+def _json(value: object, status: int = 200) -> Response:
+    return Response(msgspec.json.encode(value), status, media_type=_JSON)
+
+
+async def _body(request: Request, limit: int, refusal: str) -> bytes:
+    body = bytearray()
+    declared = int(request.headers.get("content-length", 0))
+    async for chunk in request.stream():
+        body += chunk
+        if max(declared, len(body)) > limit:
+            raise TooLarge(refusal)
+    return bytes(body)

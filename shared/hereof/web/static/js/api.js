@@ -1,0 +1,58 @@
+// The REST API, as served by `hereof serve`.
+
+import { state } from "./state.js";
+
+export class Problem extends Error {
+  constructor(kind, message) {
+    super(message);
+    this.kind = kind;
+  }
+}
+
+export const tenantPath = () => `/tenants/${encodeURIComponent(state.session.tenant)}`;
+
+export const matterPath = (matter = state.matter) =>
+  `${tenantPath()}/matters/${encodeURIComponent(matter)}`;
+
+export async function call(method, path, { query = {}, json, body, headers = {}, signal } = {}) {
+  const given = Object.entries(query).filter(([, value]) => value !== null && value !== undefined);
+  const search = given.map(([key, value]) => `${key}=${encodeURIComponent(value)}`).join("&");
+  if (json) {
+    body = JSON.stringify(json);
+    headers = { ...headers, "Content-Type": "application/json" };
+  }
+  let response, reply;
+  try {
+    response = await fetch(search ? `${path}?${search}` : path, { method, headers, body, signal });
+    reply = await response.json();
+  } catch {
+    signal?.throwIfAborted();
+    throw new Problem("Unreachable", "hereof is not answering. Is “hereof serve” still running?");
+  }
+  signal?.throwIfAborted();
+  if (!response.ok) throw new Problem(reply.error, reply.message);
+  return reply;
+}
+
+/** Follows a list to its end. The result is the first page, with every page's items. */
+export async function whole(method, path, options = {}, tries = 3) {
+  try {
+    const first = await call(method, path, options);
+    for (let cursor = first.next; cursor; ) {
+      const page = await call(method, path, { ...options, query: { ...options.query, cursor } });
+      first.items = first.items.concat(page.items);
+      cursor = page.next;
+    }
+    return first;
+  } catch (problem) {
+    // The documents changed between two pages.
+    if (problem.kind === "Conflict" && tries > 1) return whole(method, path, options, tries - 1);
+    throw problem;
+  }
+}
+
+export function pause(milliseconds, signal) {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds)).then(() =>
+    signal?.throwIfAborted(),
+  );
+}

@@ -1,0 +1,128 @@
+// The question box: ask, search, or estimate what asking would cost.
+
+import { answerView } from "./answer.js";
+import { call, matterPath, whole } from "./api.js";
+import { byId, el, fill } from "./dom.js";
+import { listEarlier } from "./earlier.js";
+import { asOfName, joined, plural } from "./format.js";
+import { refreshFiles } from "./library.js";
+import { attempt, empty, failure, loading, warnings } from "./notices.js";
+import { followQuery } from "./progress.js";
+import { provisionList } from "./provisions.js";
+import { state, watch } from "./state.js";
+import { estimate } from "./usage.js";
+
+const result = byId("result");
+const box = byId("question");
+let controller;
+// Draws the result again once the documents have changed, as that may have put it out of date.
+let redraw = null;
+
+export function startAskPanel() {
+  const form = byId("ask-form");
+  const tasks = { "ask-button": ask, "search-button": search, "estimate-button": dryRun };
+  const main = byId(state.session.has_model ? "ask-button" : "search-button");
+  if (!state.session.has_model) offerSearchOnly();
+
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    if (box.value.trim()) tasks[event.submitter.id](question());
+  });
+  box.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    const button = event.metaKey || event.ctrlKey ? byId("search-button") : main;
+    if (!button.disabled) form.requestSubmit(button);
+  });
+  byId("show-options").addEventListener("click", ({ target }) => {
+    byId("options").hidden = !byId("options").hidden;
+    target.setAttribute("aria-expanded", !byId("options").hidden);
+  });
+
+  watch(["matter"], () => {
+    controller?.abort();
+    redraw = null;
+    fill(result);
+  });
+  watch(["snapshot"], () => {
+    for (const id of Object.keys(tasks)) byId(id).disabled = !state.snapshot;
+    listEarlier(reopen);
+    redraw?.();
+  });
+}
+
+function offerSearchOnly() {
+  byId("ask-button").hidden = byId("show-options").hidden = true;
+  byId("no-model").hidden = false;
+  byId("search-button").classList.add("primary");
+  box.placeholder = "Search these documents";
+}
+
+const question = () => ({
+  text: box.value.trim(),
+  as_of: state.asOf,
+  mode: byId("mode").value,
+  exhaustive: byId("exhaustive").checked,
+});
+
+function begin(activity, work) {
+  controller?.abort();
+  redraw = null;
+  const { signal } = (controller = new AbortController());
+  attempt(result, () => {
+    fill(result, loading(activity));
+    return work(signal);
+  });
+}
+
+function ask(json) {
+  // "Try again" sends the same key, so a question that did arrive is not paid for twice.
+  const headers = { "Idempotency-Key": crypto.randomUUID() };
+  begin("Sending the question", async (signal) => {
+    await show(await call("POST", `${matterPath()}/questions`, { json, headers, signal }), signal);
+  });
+}
+
+function reopen(id) {
+  byId("ask").scrollTo(0, 0);
+  begin("Opening the answer", async (signal) => {
+    const path = `${matterPath()}/questions/${encodeURIComponent(id)}`;
+    await show(await call("GET", path, { signal }), signal);
+  });
+}
+
+async function show(submitted, signal) {
+  const query = await followQuery(`${matterPath()}/questions`, submitted, result, signal);
+  listEarlier(reopen);
+  if (!query.answer) {
+    const reason = query.error ?? "This question is waiting for a recorded reply.";
+    return fill(result, el("h2.title", {}, query.question.text), failure(reason, () => ask(query.question)));
+  }
+  if (query.snapshot !== state.snapshot) await refreshFiles();
+  signal.throwIfAborted();
+  if (box.value.trim() === query.question.text) box.value = "";
+  redraw = () => fill(result, answerView(query));
+  redraw();
+}
+
+function search({ text, as_of: asOf }) {
+  begin("Searching", async (signal) => {
+    const json = { text, as_of: asOf };
+    const found = await whole("POST", `${matterPath()}/search`, { json, signal });
+    const title = joined(plural(found.items.length, "provision"), asOf && asOfName(asOf));
+    fill(
+      result,
+      warnings(found.warnings),
+      found.items.length
+        ? [el("h3", {}, title), provisionList(found.items, asOf)]
+        : empty("Nothing was found", "Try the words that the contract itself would use."),
+    );
+    redraw = () => search(json);
+  });
+}
+
+function dryRun(json) {
+  begin("Estimating", async (signal) => {
+    fill(result, estimate(await call("POST", `${matterPath()}/dry-run`, { json, signal })));
+  });
+}

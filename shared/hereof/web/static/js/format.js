@@ -1,0 +1,59 @@
+// Dates, figures and names, as a reader expects them.
+
+import { state } from "./state.js";
+
+// As an as-of date: before every amendment.
+export const AS_SIGNED = "0001-01-01";
+
+const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeZone: "UTC" });
+const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const KINDS = {
+  agreement: "Agreement",
+  amendment: "Amendment",
+  restatement: "Restatement",
+  side_letter: "Side letter",
+  schedule: "Schedule",
+};
+const SMALL_WORDS = new Set(["a", "an", "and", "for", "in", "of", "on", "or", "the", "to"]);
+
+export const day = (date) => (date ? DAY.format(new Date(date)) : "");
+export const moment = (time) => MOMENT.format(new Date(time));
+export const count = (number) => number.toLocaleString();
+export const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
+export const kindName = (kind) => KINDS[kind] ?? "";
+export const joined = (...parts) => parts.filter(Boolean).join(" · ");
+
+export function dollars(amount) {
+  if (amount === null) return "price unknown";
+  return `$${amount.toFixed(amount < 0.1 ? 4 : 2)}`;
+}
+
+export function dayBefore(date) {
+  return new Date(new Date(date) - 86_400_000).toISOString().slice(0, 10);
+}
+
+export const asOfName = (date) => (date === AS_SIGNED ? "as signed" : `as of ${day(date)}`);
+
+/** A list of headings in capitals shouts. The document's own text is never changed. */
+export function calm(heading) {
+  if (heading !== heading.toUpperCase()) return heading;
+  return heading.replace(/\p{L}[\p{L}’']*/gu, (word, offset) => {
+    const lower = word.toLowerCase();
+    if (offset && SMALL_WORDS.has(lower) && word !== "A") return lower;
+    const initials = !/[AEIOUY]/.test(word) || /^[IVX]+$/.test(word);
+    return initials ? word : word[0] + lower.slice(1);
+  });
+}
+
+/** A document's title, unless it has none or another document has the same one. */
+export function documentName(name) {
+  const files = state.files ?? [];
+  const title = files.find((file) => file.name === name)?.title;
+  const shared = files.some((file) => file.document !== name && file.title === title);
+  return title && !shared ? calm(title) : name;
+}
+
+/** "7.02 Indebtedness", or the term for a definition that has no number. */
+export function clauseName({ label, heading }) {
+  return [label, heading].filter(Boolean).join(" ");
+}

@@ -1,0 +1,55 @@
+// Keeps the list of files current, so that a new amendment shows without a reload.
+
+import { matterPath, Problem, whole } from "./api.js";
+import { notify } from "./notices.js";
+import { go } from "./place.js";
+import { state, update, watch } from "./state.js";
+
+const BUSY_MILLISECONDS = 700;
+const IDLE_MILLISECONDS = 15_000;
+
+let timer, controller;
+
+export function startLibrary() {
+  watch(["matter"], refreshFiles);
+  addEventListener("focus", refreshFiles);
+}
+
+export async function refreshFiles() {
+  clearTimeout(timer);
+  controller?.abort();
+  controller = new AbortController();
+  if (!state.matter) return;
+  try {
+    show(await whole("GET", `${matterPath()}/documents`, { signal: controller.signal }));
+  } catch (error) {
+    if (error.name === "AbortError") return;
+    if (!(error instanceof Problem)) throw error;
+    if (error.kind === "NotFound") show({ items: [], snapshot: null });
+    else notify(error.message);
+  }
+  const busy = state.files?.some((file) => file.status === "processing");
+  timer = setTimeout(refreshFiles, busy ? BUSY_MILLISECONDS : IDLE_MILLISECONDS);
+}
+
+/** Families by name, and within each the agreement first, then its instruments by date. */
+export function inOrder(files) {
+  const family = (file) => file.family ?? file.name;
+  return files.toSorted(
+    (a, b) =>
+      family(a).localeCompare(family(b), undefined, { numeric: true }) || a.position - b.position,
+  );
+}
+
+function show({ items, snapshot }) {
+  const same = JSON.stringify(items) === JSON.stringify(state.files);
+  update({ files: same ? state.files : items, snapshot });
+  if (items.some((file) => file.document && file.document === state.document)) return;
+  if (state.document) notify(`${state.document} is not among this matter’s documents.`);
+  const readable = inOrder(items).filter((file) => file.document);
+  // While a batch is still being read, an amendment may be ready before its agreement.
+  const waiting = items.some((file) => file.status === "processing");
+  const agreement = readable.find((file) => ["agreement", "restatement"].includes(file.kind));
+  const document = (agreement ?? (waiting ? null : readable[0]))?.document ?? null;
+  if (document !== state.document) go({ document, clause: null }, { replace: true });
+}

@@ -1,0 +1,41 @@
+import { call } from "./api.js";
+import { startAsOf } from "./as-of.js";
+import { startAskPanel } from "./ask-panel.js";
+import { startChangesPanel } from "./changes-panel.js";
+import { startClausePanel } from "./clause-panel.js";
+import { byId, fill } from "./dom.js";
+import { startFiles } from "./files.js";
+import { startKeys } from "./keys.js";
+import { startLibrary } from "./library.js";
+import { startMatters } from "./matters.js";
+import { attempt } from "./notices.js";
+import { startOutline } from "./outline.js";
+import { startPaper } from "./paper.js";
+import { followAddress } from "./place.js";
+import { startPreview } from "./preview.js";
+import { startReading } from "./reading.js";
+import { state, update } from "./state.js";
+import { startTabs } from "./tabs.js";
+import { startUploads } from "./uploads.js";
+
+followAddress();
+startTabs();
+startAsOf();
+startKeys();
+
+attempt(byId("paper"), async () => {
+  update({ session: await call("GET", "/session.json") });
+  const { tenant, endpoint } = state.session;
+  fill(byId("home"), endpoint ? `${tenant} at ${new URL(endpoint).host}` : "On this computer");
+  await startMatters();
+  startLibrary();
+  startFiles();
+  startUploads();
+  startReading();
+  startPaper();
+  startPreview();
+  startOutline();
+  startAskPanel();
+  startClausePanel();
+  startChangesPanel();
+});

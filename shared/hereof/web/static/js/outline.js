@@ -1,0 +1,146 @@
+// The open document's outline: a tree that follows the reader, or the matches for "Go to".
+
+import { byId, el, fill } from "./dom.js";
+import { calm } from "./format.js";
+import { clauseAtTop, follow } from "./paper.js";
+import { go } from "./place.js";
+import { ancestorsOf } from "./reading.js";
+import { state, watch } from "./state.js";
+
+const MAX_MATCHES = 60;
+// A shorter outline is shown with its top level unfolded.
+const SHORT_OUTLINE = 60;
+const OPENING_CHARACTERS = 70;
+
+const tree = byId("outline");
+const input = byId("go-to");
+// The clauses that the outline lists, by the nearest listed clause above them.
+let children, unfolded, current;
+
+export function startOutline() {
+  watch(["reading"], () => {
+    children = Map.groupBy(state.reading?.clauses.filter(listed) ?? [], (c) => above(c).at(-1)?.id);
+    const roots = children.get(undefined) ?? [];
+    const size = roots.flatMap((root) => [root, ...(children.get(root.id) ?? [])]).length;
+    unfolded = new Set(size <= SHORT_OUTLINE ? roots.map((root) => root.id) : []);
+    current = undefined;
+    input.disabled = !state.reading;
+    draw();
+  });
+  watch(["reading", "clause"], () => track(state.clause));
+  byId("paper").addEventListener("scrollend", () => !selectionShows() && track(clauseAtTop()));
+  input.addEventListener("input", draw);
+  input.addEventListener("keydown", onInputKey);
+  tree.addEventListener("keydown", onTreeKey);
+  tree.addEventListener("click", (event) => {
+    const id = idOf(event.target);
+    if (event.target.matches(".twisty")) fold(id, unfolded.has(id));
+    else if (!Number.isNaN(id)) go({ clause: id });
+  });
+}
+
+const listed = (clause) => clause.kind !== "contents" && Boolean(clause.label || clause.heading);
+const above = (clause) => ancestorsOf(clause).filter(listed);
+const idOf = (element) => Number(element.closest("[role=treeitem]")?.dataset.id);
+const itemOf = (id) => tree.querySelector(`[data-id="${id}"]`);
+const bare = (text) => text.toLowerCase().replace(/^(section|clause|§)|\s/g, "");
+
+function selectionShows() {
+  const box = byId("paper").querySelector(".selected")?.getBoundingClientRect();
+  return box && box.bottom > 0 && box.top < innerHeight;
+}
+
+function draw() {
+  const wanted = bare(input.value.trim());
+  const rows = wanted ? matches(wanted).map((clause) => item(clause, 1, false)) : branch(undefined, 1);
+  fill(tree, rows.length || !wanted ? rows : el("li.hint", {}, "No clause or term matches."));
+  (itemOf(current) ?? tree.querySelector("[role=treeitem]"))?.setAttribute("tabindex", 0);
+}
+
+function branch(parent, level) {
+  return (children.get(parent) ?? []).flatMap((clause) => [
+    item(clause, level, children.has(clause.id)),
+    ...(unfolded.has(clause.id) ? branch(clause.id, level + 1) : []),
+  ]);
+}
+
+/** Whole names first, then names that start so, then names that hold the words. */
+function matches(wanted) {
+  const tests = [(n) => n === wanted, (n) => n.startsWith(wanted), (n) => n.includes(wanted)];
+  const clauses = state.reading?.clauses.filter((clause) => clause.kind !== "contents") ?? [];
+  const named = clauses.map((c) => [c, [c.label, c.heading, ...c.terms].map(bare)]);
+  const found = tests.flatMap((test) => named.filter(([, names]) => names.some(test)));
+  return [...new Set(found.map(([clause]) => clause))].slice(0, MAX_MATCHES);
+}
+
+function item(clause, level, parent) {
+  const opening = clause.text.slice(0, OPENING_CHARACTERS).replace(/^\S+\s/, "");
+  const name = clause.kind === "definition" ? clause.heading : calm(clause.heading);
+  const attributes = {
+    role: "treeitem",
+    tabindex: -1,
+    "data-id": clause.id,
+    "aria-level": level,
+    "aria-expanded": parent ? unfolded.has(clause.id) : null,
+    "aria-selected": clause.id === current,
+  };
+  const row = el(
+    "li",
+    attributes,
+    el("span.twisty"),
+    clause.label && el("span.label", {}, clause.label),
+    el(name ? "span.heading" : "span.heading.opening", {}, name || clause.terms[0] || opening),
+    clause.applied_edits + clause.unapplied_edits > 0 &&
+      el("span.dot", { role: "img", "aria-label": "Amended" }),
+  );
+  row.style.setProperty("--level", level - 1);
+  return row;
+}
+
+/** Marks where the reader is, unfolding no deeper than sections. */
+function track(id) {
+  const clause = state.reading?.byId.get(id);
+  if (!clause) return;
+  const path = [...above(clause), clause].filter(listed);
+  if (path.length > 1 && path[0].kind !== "section") unfolded.add(path[0].id);
+  current = (path.find((each) => !unfolded.has(each.id)) ?? path.at(-1))?.id;
+  const focused = tree.contains(document.activeElement);
+  draw();
+  itemOf(current)?.scrollIntoView({ block: "nearest" });
+  if (focused) itemOf(current)?.focus();
+}
+
+function fold(id, folded) {
+  if (folded) unfolded.delete(id);
+  else unfolded.add(id);
+  draw();
+  itemOf(id).focus();
+}
+
+function choose(id) {
+  input.value = "";
+  follow(state.document, id);
+  draw();
+}
+
+function onInputKey(event) {
+  const first = tree.querySelector("[role=treeitem]");
+  if (!first || !["ArrowDown", "Enter"].includes(event.key)) return;
+  event.preventDefault();
+  if (event.key === "ArrowDown") first.focus();
+  else if (input.value) choose(idOf(first));
+}
+
+function onTreeKey(event) {
+  const row = event.target;
+  const actions = {
+    ArrowDown: () => row.nextElementSibling?.focus(),
+    ArrowUp: () => (row.previousElementSibling ?? input).focus(),
+    ArrowRight: () => fold(idOf(row), false),
+    ArrowLeft: () => fold(idOf(row), true),
+    Enter: () => choose(idOf(row)),
+  };
+  if (!actions[event.key]) return;
+  event.preventDefault();
+  actions[event.key]();
+}

@@ -1,0 +1,38 @@
+// Follows a submitted question through its steps.
+
+import { call, pause } from "./api.js";
+import { el, fill } from "./dom.js";
+
+const NAMES = {
+  choose: "Choose how to read",
+  scan: "Scan the outline",
+  fetch: "Fetch the clauses",
+  search: "Search for the clauses",
+  inject: "Read every document and answer",
+  read: "Read each relevant document in full",
+  answer: "Write the answer and check its quotes",
+};
+const PLANS = [["scan", "fetch", "answer"], ["search", "answer"], ["read", "answer"], ["inject"]];
+const POLL_MILLISECONDS = { first: 150, most: 1000 };
+
+/** Shows the steps in `element` until the query ends, and returns it as it ended. */
+export async function followQuery(path, query, element, signal) {
+  let plan, drawn;
+  for (let wait = POLL_MILLISECONDS.first; query.status === "running"; wait *= 1.3) {
+    // Several plans end in "answer", so that step alone does not say which one was taken.
+    if (query.step !== "answer") plan = PLANS.find((steps) => steps.includes(query.step));
+    if (drawn !== query.step) fill(element, view(query, plan ?? [query.step]));
+    drawn = query.step;
+    await pause(Math.min(wait, POLL_MILLISECONDS.most), signal);
+    query = await call("GET", `${path}/${encodeURIComponent(query.id)}`, { signal });
+  }
+  return query;
+}
+
+function view(query, plan) {
+  const steps = [...new Set(["choose", ...plan])];
+  const now = steps.indexOf(query.step);
+  const row = (step, index) =>
+    el(index < now ? "li.done" : "li", { "aria-current": index === now ? "step" : null }, NAMES[step] ?? step);
+  return [el("h2.title", {}, query.question.text), el("ol.steps", {}, steps.map(row))];
+}

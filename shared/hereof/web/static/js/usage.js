@@ -1,0 +1,44 @@
+// What a question read and cost, beside what sending every document would have.
+
+import { el } from "./dom.js";
+import { count, dollars, joined } from "./format.js";
+
+export function usageTable({ usage, mode, mode_reason: reason, model }) {
+  if (!usage.calls.length) return null;
+  const most = Math.max(usage.footprint_tokens, usage.corpus_tokens, 1);
+  const row = (name, tokens, price) => {
+    const bar = el("span.bar");
+    bar.style.setProperty("--share", tokens / most);
+    return el("tr", {}, el("th", { scope: "row" }, name, bar), el("td", {}, count(tokens)), el("td", {}, price));
+  };
+  const warm = usage.inject_dollars_warm;
+  return [
+    el(
+      "table.usage",
+      {},
+      el("thead", {}, el("tr", {}, ["Cost", "Tokens read", "Dollars"].map((name) => el("th", {}, name)))),
+      el(
+        "tbody",
+        {},
+        row(usage.estimated ? "This answer, estimated" : "This answer", usage.footprint_tokens, dollars(usage.dollars)),
+        row("Sending everything", usage.corpus_tokens, dollars(usage.inject_dollars_cold)),
+      ),
+    ),
+    el(
+      "p.hint",
+      {},
+      `Sending everything (inject) is an estimate${warm === null ? "" : `: ${dollars(warm)} once cached`}. `,
+      reason,
+    ),
+    el("p.hint", {}, joined(mode, model)),
+  ];
+}
+
+export function estimate({ mode, mode_reason: reason, ...run }) {
+  const tokens = `${count(run.estimated_tokens)} tokens`;
+  return [
+    el("h3", {}, "Estimate"),
+    el("p", {}, `About ${tokens} by ${mode}: ${dollars(run.estimated_dollars)}. Nothing was sent.`),
+    el("p.hint", {}, reason),
+  ];
+}

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+
 from hereof.catalog.pinned import PinnedMatter
-from hereof.domain.text import Span
 from hereof.ports.search import Hit
 from hereof.ports.services import Services
 from hereof.retrieval.routing import Route
-from hereof.retrieval.sheets import Sheet, sheet_of
+from hereof.retrieval.sheets import Scores, Sheet, sheet_of
 
 if TYPE_CHECKING:
     from hereof.ports.search import Vectors
@@ -28,14 +29,21 @@ class Candidates(NamedTuple):
     sheets: list[Sheet]
     # Routing's weight for each sheet.
     weights: list[float]
-    # The nearest passages of their families, by document name.
-    hits: dict[str, list[tuple[Span, float]]]
+    # The nearest passages of their families: by document name, rows of (start, end, cosine).
+    hits: dict[str, Scores]
+    # No passage that is not among the hits is nearer than this.
+    floor: float
     # Every document, likeliest first.
     order: list[str]
 
 
 def find_candidates(
-    services: Services, matter: PinnedMatter, route: Route, vector: "Vectors", words: Sequence[str]
+    services: Services,
+    matter: PinnedMatter,
+    route: Route,
+    vector: "Vectors",
+    words: Sequence[str],
+    also: Sequence[str],
 ) -> Candidates:
     families = matter.snapshot.families
     revision_of = {entry.name: entry.revision for entry in matter.snapshot.entries}
@@ -63,20 +71,38 @@ def find_candidates(
     order = sorted(promise, key=lambda name: -promise[name])
 
     chosen = _families(matter, order, promise)
-    members = [name for family in chosen for name in family]
+    families_read = [*chosen, *(matter.family_entry(name).members for name in also)]
+    members = [name for family in families_read for name in family]
     # Each family's agreement comes first: its amendments' words are found in it.
-    wanted = [_agreement(matter, family) for family in chosen]
+    wanted = [agreement_of(matter, family[0]) for family in chosen]
     wanted += sorted(members, key=lambda name: -promise[name])
     sheets = []
     for name in list(dict.fromkeys(wanted))[: 2 * MAX_DOCUMENTS]:
         if len(sheets) < MAX_DOCUMENTS and matter.wording(name).in_force:
             sheets.append(sheet_of(matter, name))
+    for name in also:
+        if matter.wording(name).in_force and all(sheet.name != name for sheet in sheets):
+            sheets.append(sheet_of(matter, name))
 
     name_of = {revision_of[name]: name for name in members}
-    by_name: dict[str, list[tuple[Span, float]]] = {}
-    for hit in index.nearest(matter.id, name_of, vector, _CLOSE_HITS):
-        by_name.setdefault(name_of[hit.revision], []).append((hit.span, hit.score))
-    return Candidates(sheets, [weight_of[sheet.name] for sheet in sheets], by_name, order)
+    hits = index.nearest(matter.id, name_of, vector, _CLOSE_HITS)
+    rows: dict[str, list[tuple[int, int, float]]] = {}
+    for revision, span, cosine in hits:
+        rows.setdefault(name_of[revision], []).append((*span, cosine))
+    return Candidates(
+        sheets=sheets,
+        weights=[weight_of[sheet.name] for sheet in sheets],
+        hits={name: np.array(found) for name, found in rows.items()},
+        floor=min((hit.score for hit in hits), default=0.0),
+        order=order,
+    )
+
+
+def likeliest_agreement(matter: PinnedMatter, route: Route) -> str | None:
+    """None when routing cannot choose between families."""
+    if route.weights.count(1.0) != 1:
+        return None
+    return agreement_of(matter, matter.snapshot.families[route.weights.index(1.0)].members[0])
 
 
 def _best_by_revision(hits: Iterable[Hit]) -> dict[str, float]:
@@ -94,8 +120,9 @@ def _families(
     return list(chosen)
 
 
-def _agreement(matter: PinnedMatter, members: Sequence[str]) -> str:
+def agreement_of(matter: PinnedMatter, name: str) -> str:
     """The last restatement that had been made by the date, or else the first document."""
+    members = matter.family_entry(name).members
     for entry in map(matter.entry, reversed(members)):
         date = entry.profile.date
         if entry.lineage.kind == "restatement" and (date is None or date <= matter.as_of):

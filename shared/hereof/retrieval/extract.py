@@ -9,14 +9,16 @@ from hereof.domain.provisions import Provision
 from hereof.domain.text import CHARS_PER_TOKEN, Span
 from hereof.domain.wording import Node
 from hereof.retrieval.passages import cut
-from hereof.retrieval.provisions import Stretch, is_live, provision_of, runs
-from hereof.retrieval.sheets import Sheet
+from hereof.retrieval.provisions import Stretch, provision_of, runs
+from hereof.retrieval.sheets import Scores, Sheet
 from hereof.retrieval.tree import ancestors, section_of
 
 # An applied instruction longer than this mostly repeats the wording that it introduced.
 _APPLIED_CHARS = 450
 # An instruction that the extract has already given once.
 _REPEATED_CHARS = 60
+# After this many segments that do not fit, the extract is full.
+_MISSES = 8
 
 
 class Extract:
@@ -28,7 +30,6 @@ class Extract:
         # Sections in the order that they were first wanted, and what was taken from each.
         self._sections: dict[tuple[Sheet, int], dict[int, Stretch]] = {}
         self._taken: set[tuple[Sheet, int]] = set()
-        self._paid_nodes: set[tuple[Sheet, int]] = set()
         self._paid_instructions: set[Instruction] = set()
 
     def has(self, sheet: Sheet, segment: int) -> bool:
@@ -36,12 +37,32 @@ class Extract:
 
     def add(self, sheet: Sheet, segments: Iterable[int], limit: int | None = None) -> bool:
         """Takes all of the segments with their lead-in, or none if they pass the room or limit."""
-        wanted = [s for s in segments if is_live(sheet.segments[s].node)]
+        wanted = [s for s in segments if sheet.offered[s]]
         leads = [lead for segment in wanted for lead in _lead_in(sheet, segment)]
         new = [s for s in dict.fromkeys([*wanted, *leads]) if not self.has(sheet, s)]
         return self._take(sheet, {s: sheet.segments[s] for s in new}, limit)
 
-    def add_opening(self, sheet: Sheet, segment: int) -> None:
+    def add_best(self, sheet: Sheet, segments: range, scores: Scores, limit: int) -> None:
+        """All of the segments if they fit within the limit, or else the best of them."""
+        if self.add(sheet, segments, limit):
+            return
+        floor = self.room - limit
+        for segment in sorted(segments, key=lambda segment: -scores[segment]):
+            if not self.add(sheet, [segment], self.room - floor) and not self._taken:
+                self._add_opening(sheet, segment)
+
+    def fill(self, best_first: Iterable[tuple[Sheet, int]]) -> None:
+        misses = 0
+        for sheet, segment in best_first:
+            if self.add(sheet, [segment]):
+                continue
+            if not self._taken:
+                self._add_opening(sheet, segment)
+            misses += 1
+            if misses == _MISSES:
+                break
+
+    def _add_opening(self, sheet: Sheet, segment: int) -> None:
         """As much of a segment as fits, for a budget that is too small for any whole one."""
         node, span = sheet.segments[segment]
         notes, _ = self._notes_cost(sheet, [node])
@@ -58,7 +79,6 @@ class Extract:
             return False
         self.room -= cost
         self._paid_instructions |= instructions
-        self._paid_nodes.update((sheet, node.id) for node in nodes)
         for segment, stretch in new.items():
             section = int(sheet.section_of_node[sheet.node_of_segment[segment]])
             self._sections.setdefault((sheet, section), {})[segment] = stretch

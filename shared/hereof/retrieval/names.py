@@ -7,38 +7,41 @@ from hereof.domain.revisions import Revision
 from hereof.retrieval.words import STOP_WORDS, folded
 
 _NAME_WORD = re.compile(r"[^\W_]{2,30}")
+_OPENING_CLAUSES = 60
 _OPENING_CHARS = 2_500
 _CLOSING_CHARS = 1_000
+_FREQUENT = 10
 _MOST_NAMES = 80
 
 
 def document_names(revision: Revision) -> tuple[str, ...]:
-    """Capitalised words of the opening and the signatures, and frequent ones of the body.
+    """Words of the opening and the signatures, and frequent ones, that are never in lower case.
 
-    They stand in where the profile missed a party, or a question uses a trade name.
+    They stand in where the profile missed a party, or where a question uses a trade name.
     """
     text = revision.document.text
-    spans = [clause.span for clause in revision.clauses if clause.kind != "contents"]
-    opening = " ".join(span.of(text) for span in spans[:60])[:_OPENING_CHARS]
-    signatures = [c.span.of(text) for c in revision.clauses if c.kind == "signature"]
-    closing = " ".join(signatures)[:_CLOSING_CHARS] or text[-_CLOSING_CHARS:]
+    clauses = [clause for clause in revision.clauses if clause.kind != "contents"]
+    opening = " ".join(clause.span.of(text) for clause in clauses[:_OPENING_CLAUSES])
+    signatures = " ".join(clause.span.of(text) for clause in clauses if clause.kind == "signature")
     counts = Counter(_NAME_WORD.findall(text))
-    terms = {
-        folded(word)
-        for c in revision.clauses
-        if c.kind == "definition"
-        for term in c.terms
-        for word in term.split()
-    }
+    # "Superior Proposal" is never in lower case either.
+    vocabulary = " ".join(
+        term for clause in clauses if clause.kind != "preamble" for term in clause.terms
+    )
+    defined = set(_NAME_WORD.findall(vocabulary.lower()))
 
     def proper(word: str) -> bool:
         return not word.islower() and not word.isdigit() and word.lower() not in counts
 
-    frequent = [word for word, count in counts.most_common() if count > 2 and proper(word)]
+    frequent = [
+        word
+        for word, count in counts.most_common()
+        if count > 2 and proper(word) and word.lower() not in defined
+    ]
     ordered = [
-        *[word for word in _NAME_WORD.findall(opening) if proper(word)][:100],
-        *[word for word in frequent if folded(word) not in terms][:15],
-        *filter(proper, _NAME_WORD.findall(closing)),
+        *filter(proper, _NAME_WORD.findall(opening[:_OPENING_CHARS])),
+        *frequent[:_FREQUENT],
+        *filter(proper, _NAME_WORD.findall(signatures[:_CLOSING_CHARS] or text[-_CLOSING_CHARS:])),
     ]
     names = dict.fromkeys(word for word in map(folded, ordered) if word not in STOP_WORDS)
     return tuple(names)[:_MOST_NAMES]

@@ -1,52 +1,22 @@
 """Works out which documents a question is about, from the snapshot alone."""
 
-import calendar
-import math
-import re
-from collections import defaultdict
-from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import NamedTuple
 
-from hereof.catalog.cache import CACHE
 from hereof.catalog.pinned import PinnedMatter
 from hereof.domain.questions import Question
-from hereof.domain.snapshots import Entry, Snapshot
 from hereof.ports.services import Services
-from hereof.retrieval.words import STOP_WORDS, folded
+from hereof.retrieval.directory import directory_of, tokens_of
 
-TOKEN = re.compile(r"[^\W_]+")
-LEGAL_FORMS = frozenset(
-    """ab ag bv co company corp corporation gmbh inc incorporated limited llc llp lp ltd na nv plc
-    pte pty sa sarl spa""".split()  # noqa: SIM905
-)
-INSTRUMENTS = frozenset(
-    """addendum agreement amendment annex appendix contract deed exhibit guarantee guaranty
-    indenture lease letter licence license note schedule""".split()  # noqa: SIM905
-)
-_MONTHS = [month.lower() for month in calendar.month_name[1:]]
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
-
-# What a word is worth as evidence, before it is divided among the families that share it.
-_PARTY, _NAME, _TITLE, _DATE = 1.0, 0.6, 0.6, 0.5
+_DATE = 0.5
 # A family that trails the best by this much evidence is as unlikely as routing can make it.
 _DECISIVE = 1.0
-
-
-class Token(NamedTuple):
-    word: str
-    start: int
-    end: int
-    capitalised: bool
+_MENTIONS = 1_000
 
 
 @dataclass(frozen=True, slots=True)
 class Route:
     # By family, in the snapshot's order: 1 for the likeliest, down to 0. All 1 if none is named.
     weights: tuple[float, ...]
-    # Families that the question names in any way.
-    mentioned: frozenset[int]
     # Single instruments that it names: "the second amendment", "Schedule 3".
     instruments: frozenset[str]
     # The words that identified the likeliest families.
@@ -56,12 +26,7 @@ class Route:
 
 def route(matter: PinnedMatter, text: str) -> Route:
     snapshot = matter.snapshot
-    directory = CACHE.get(
-        matter.id,
-        snapshot.id,
-        "routing",
-        lambda: (_Directory(snapshot), 1_000 * len(snapshot.entries)),
-    )
+    directory = directory_of(matter)
     tokens = tokens_of(text)
     names, titles = directory.by_name(tokens), directory.by_title(tokens)
     evidence = {
@@ -87,7 +52,6 @@ def route(matter: PinnedMatter, text: str) -> Route:
             max(0.0, 1 - (best - scores.get(family, 0.0)) / _DECISIVE)
             for family in range(len(snapshot.families))
         ),
-        mentioned=frozenset(scores),
         instruments=directory.instruments(tokens),
         party_words=frozenset(word for family in leaders for word in names.get(family, ())),
         title_words=frozenset(word for family in leaders for word in titles.get(family, ())),
@@ -97,128 +61,31 @@ def route(matter: PinnedMatter, text: str) -> Route:
 def relevant_documents(services: Services, matter: PinnedMatter, question: Question) -> list[str]:
     """Every document that could bear on the question, in order of precedence.
 
-    A claim of absence rests on this list, so only a decisive name leaves anything off it. No text
-    is loaded: a document that is not in force is listed, and has no current wording to read.
+    A claim of absence rests on this list. So a document is left off only when the question names
+    another's parties, and its own family's text nowhere mentions them. No text is loaded: a
+    document that is not in force is listed, and has no current wording to read.
     """
     found = route(matter, question.text)
+    families = matter.snapshot.families
+    others = {
+        matter.entry(name).revision: place
+        for place, family in enumerate(families)
+        if found.party_words and found.weights[place] == 0
+        for name in family.members
+    }
+    tokens = tokens_of(question.text)
+    # "Varian" for "Varian Medical Systems": the later words of a name are seldom its own.
+    names = [
+        token.word
+        for place, token in enumerate(tokens)
+        if token.word in found.party_words
+        and (place == 0 or tokens[place - 1].word not in found.party_words)
+    ]
+    hits = services.index.matching(matter.id, others, names, _MENTIONS) if others else []
+    left_off = set(others.values()) - {others[hit.revision] for hit in hits}
     return [
         name
-        for place, family in enumerate(matter.snapshot.families)
-        if found.weights[place] > 0 or place in found.mentioned or not found.party_words
+        for place, family in enumerate(families)
+        if place not in left_off or len(hits) == _MENTIONS
         for name in family.members
     ]
-
-
-def tokens_of(text: str) -> list[Token]:
-    return [
-        Token(folded(match[0]), *match.span(), not match[0].islower())
-        for match in TOKEN.finditer(text)
-    ]
-
-
-def _name_words(text: str) -> list[str]:
-    found = TOKEN.findall(folded(text))
-    return [w for w in found if len(w) > 1 and w not in STOP_WORDS and w not in LEGAL_FORMS]
-
-
-class _Directory:
-    """The families of a snapshot, by the words that could name them."""
-
-    def __init__(self, snapshot: Snapshot) -> None:
-        entries = {entry.name: entry for entry in snapshot.entries}
-        self._families = [[entries[name] for name in f.members] for f in snapshot.families]
-        self._names: dict[str, dict[int, float]] = defaultdict(dict)
-        self._titles: dict[str, set[int]] = defaultdict(set)
-        self._acronyms: dict[str, set[int]] = defaultdict(set)
-        self._numbered: dict[tuple[str, str], set[str]] = defaultdict(set)
-        for family, members in enumerate(self._families):
-            for entry in members:
-                self._enter(family, entry)
-
-    def _enter(self, family: int, entry: Entry) -> None:
-        title = _name_words(entry.profile.title)
-        for word in _name_words(" ".join(entry.names)):
-            if word not in title and word not in INSTRUMENTS:
-                self._names[word].setdefault(family, _NAME)
-        for word in _name_words(" ".join(entry.profile.parties)):
-            self._names[word][family] = _PARTY
-        for word in title:
-            self._titles[word].add(family)
-        for start in range(len(title) - 2):
-            self._acronyms["".join(word[0] for word in title[start:])].add(family)
-        if entry.lineage.number:
-            self._numbered[entry.lineage.kind, entry.lineage.number.lower()].add(entry.name)
-
-    def by_name(self, tokens: Sequence[Token]) -> dict[int, dict[str, float]]:
-        # Someone who types no capitals gives no sign of which words are names.
-        cased = any(token.capitalised and len(token.word) > 1 for token in tokens[1:])
-        found: dict[int, dict[str, float]] = defaultdict(dict)
-        for token in tokens:
-            holders = self._names.get(token.word, {})
-            if token.capitalised or not cased:
-                for family, worth in holders.items():
-                    if token.capitalised or worth == _PARTY:
-                        share = _rarity(holders) * (1 if token.capitalised else 0.5)
-                        found[family][token.word] = worth * share
-        return found
-
-    def by_title(self, tokens: Sequence[Token]) -> dict[int, dict[str, float]]:
-        """Title words count only beside a word for an instrument: "the supply agreement"."""
-        words = [token.word for token in tokens if token.word not in STOP_WORDS]
-        found: dict[int, dict[str, float]] = defaultdict(dict)
-        for place, word in enumerate(words):
-            for family in self._acronyms.get(word, ()) if self._is_acronym(word, tokens) else ():
-                found[family][word] = _TITLE * _rarity(self._acronyms[word])
-            if word not in INSTRUMENTS:
-                continue
-            for neighbours in (
-                words[max(place - 6, 0) : place][::-1],
-                words[place + 1 : place + 4],
-            ):
-                families = self._titles.get(word, set())
-                for neighbour in neighbours:
-                    holders = self._titles.get(neighbour, set())
-                    families = families & holders
-                    for family in families:
-                        found[family][neighbour] = _TITLE * _rarity(holders)
-        return found
-
-    @staticmethod
-    def _is_acronym(word: str, tokens: Sequence[Token]) -> bool:
-        return any(token.word == word and token.capitalised for token in tokens[1:])
-
-    def is_dated(self, family: int, tokens: Sequence[Token]) -> bool:
-        words = {token.word for token in tokens}
-        months = words.intersection(_MONTHS) - {"may"}
-        return any(
-            str(date.year) in words and (not months or _MONTHS[date.month - 1] in months)
-            for entry in self._families[family]
-            if (date := entry.profile.date)
-        )
-
-    def is_named_apart(
-        self, family: int, found: dict[str, float], explained: Collection[str]
-    ) -> bool:
-        """Whether words that the likeliest families leave over begin the name of its party."""
-        left = {
-            word for word, worth in found.items() if word not in explained and worth > _PARTY / 2
-        }
-        return any(
-            left.intersection(_name_words(party)[:1])
-            for entry in self._families[family]
-            for party in entry.profile.parties
-        )
-
-    def instruments(self, tokens: Sequence[Token]) -> frozenset[str]:
-        words = [token.word for token in tokens if token.word not in ("no", "number")]
-        named: set[str] = set()
-        for first, second in pairwise(words):
-            if second == "amendment" and first in _ORDINALS:
-                first, second = second, str(_ORDINALS.index(first) + 1)
-            kind = "schedule" if first in ("annex", "appendix", "exhibit") else first
-            named |= self._numbered.get((kind, second), set())
-        return frozenset(named)
-
-
-def _rarity(holders: Collection[int]) -> float:
-    return 1 / math.sqrt(len(holders))

@@ -1,4 +1,7 @@
-"""S1: the index from which a model picks clauses."""
+"""S1: a view of bounded size, from which a model picks clauses.
+
+It descends from the documents, to an outline of the likely ones, to a ranked shortlist.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,15 +10,28 @@ from hereof.catalog.pinned import PinnedMatter
 from hereof.domain.questions import Question
 from hereof.domain.wording import Ref
 from hereof.ports.services import Services
-from hereof.retrieval.ranking import rank
+from hereof.retrieval.full_scan import full_index
+from hereof.retrieval.ranking import Ranked, rank
+from hereof.retrieval.view_lines import LEGEND, Ids, document_line
+from hereof.retrieval.view_sections import Listing, outline_of, shortlist_of
+
+VIEW_CHARS = 14_500
+MAX_OPENED = 5
+
+_SHORTLIST_SHARE = 0.42
+# Once the model has said where to look, the ranking's guesses matter less.
+_SHORTLIST_SHARE_OPENED = 0.2
+# Up to this many documents are all listed. Of a larger matter, the likeliest are.
+_ALL_DOCUMENTS = 24
+_LIKELY_DOCUMENTS = 10
 
 
 @dataclass(frozen=True, slots=True)
 class ScanView:
-    # The same for every question on a snapshot and date, so that it can be cached.
+    # The same for every question on a snapshot, so that it can be cached.
     stable: str
     variable: str
-    # The clauses that it shows.
+    # The clauses that can be picked.
     ids: dict[str, Ref]
     # The documents that it lists, which can be opened.
     documents: dict[str, str]
@@ -24,16 +40,53 @@ class ScanView:
 def scan_view(
     services: Services, matter: PinnedMatter, question: Question, opened: Sequence[str] = ()
 ) -> ScanView:
+    """`opened` holds ids from the first view. What that view showed can still be picked."""
+    ids = Ids(matter)
+    if question.scan == "full":
+        index, shown = full_index(matter, services.max_question_tokens)
+        documents = {ids.document(ref.document): ref.document for ref in shown.values()}
+        return ScanView(f"{LEGEND}\n{index}", "", shown, documents)
     ranked = rank(services, matter, question)
-    codes = {entry.name: f"D{place}" for place, entry in enumerate(matter.snapshot.entries)}
-    ids: dict[str, Ref] = {}
-    lines = []
-    for sheet, segment in ranked.best_first():
-        node = sheet.segments[segment].node
-        if len(ids) < 80 and (key := f"{codes[sheet.name]}.{node.id}") not in ids:
-            ids[key] = Ref(sheet.name, node.id)
-            lines.append(f"{key} {' '.join(node.text[:120].split())}")
-    shown = {codes[sheet.name]: sheet.name for sheet in ranked.scores}
+    first = _view(matter, ids, ranked, ())
+    wanted = [id_in(text) for text in opened]
+    roots = [
+        first.ids.get(key) or first.documents[key]
+        for key in dict.fromkeys(wanted)
+        if key in first.ids or key in first.documents
+    ][:MAX_OPENED]
+    if not roots:
+        return first
+    names = [root for root in roots if isinstance(root, str)]
+    second = _view(matter, ids, rank(services, matter, question, also=names), roots)
     return ScanView(
-        "Each line is an id and a clause's opening words.", "\n".join(lines), ids, shown
+        second.stable, second.variable, first.ids | second.ids, first.documents | second.documents
+    )
+
+
+def id_in(text: str) -> str:
+    """A model may send an id with the rest of its line."""
+    return next(iter(text.split()), "").strip("[](),.:\"'").upper()
+
+
+def _view(matter: PinnedMatter, ids: Ids, ranked: Ranked, opened: Sequence[Ref | str]) -> ScanView:
+    everything = [name for family in matter.snapshot.families for name in family.members]
+    small = len(everything) <= _ALL_DOCUMENTS
+    likely = dict.fromkeys([*(sheet.name for sheet in ranked.scores), *ranked.documents])
+    names = everything if small else list(likely)[: max(_LIKELY_DOCUMENTS, len(ranked.scores))]
+    documents = "\n".join(document_line(matter, ids, name) for name in names)
+    if small:
+        stable, head = f"{LEGEND}\nDOCUMENTS\n{documents}", []
+    else:
+        stable = f"{LEGEND}\nThe matter has {len(everything)} documents."
+        head = [f"LIKELIEST DOCUMENTS\n{documents}"]
+    room = VIEW_CHARS - len(stable) - sum(map(len, head))
+    share = _SHORTLIST_SHARE_OPENED if opened else _SHORTLIST_SHARE
+    shortlist = shortlist_of(ids, ranked, int(room * share))
+    outline = outline_of(ids, ranked, opened, room - len(shortlist.text) - 2)
+    listings: list[Listing] = [outline, shortlist]
+    return ScanView(
+        stable=stable,
+        variable="\n".join([*head, *(listing.text for listing in listings)]),
+        ids={key: ref for listing in listings for key, ref in listing.ids.items()},
+        documents={ids.document(name): name for name in names},
     )

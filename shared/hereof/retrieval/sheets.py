@@ -1,6 +1,10 @@
 """A document's current wording, cut into segments and laid out in arrays for ranking."""
 
-from collections.abc import Iterator, Sequence
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Collection, Sequence
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -8,16 +12,19 @@ from numpy.typing import NDArray
 
 from hereof.catalog.cache import CACHE
 from hereof.catalog.pinned import PinnedMatter
+from hereof.clauses.labels import label_key
 from hereof.domain.revisions import Revision
 from hereof.domain.text import Span
-from hereof.domain.wording import Node, Piece, Wording
+from hereof.domain.wording import Node, Ref, Wording
 from hereof.retrieval.passages import cut, title_of
-from hereof.retrieval.provisions import Stretch
+from hereof.retrieval.provisions import Stretch, is_live
+from hereof.retrieval.sources import Indices, sources_of
 from hereof.retrieval.tree import section_of
 from hereof.retrieval.words import stems
 
 Scores = NDArray[np.float64]
-Indices = NDArray[np.intp]
+
+_MEANS = re.compile(r"[\"”’',]* (?:shall |will )?mean")
 
 
 class Concordance:
@@ -28,19 +35,17 @@ class Concordance:
         flat = list(chain.from_iterable(rows))
         self._codes = {stem: code for code, stem in enumerate(dict.fromkeys(flat))}
         self._words = np.array([self._codes[stem] for stem in flat], dtype=np.int32)
-        self.lengths: Indices = np.array([len(row) for row in rows], dtype=np.intp)
+        self.lengths = _indices([len(row) for row in rows])
         self._rows = np.repeat(np.arange(len(rows), dtype=np.int32), self.lengths)
 
-    def counts(self, stem: str, then: str | None = None) -> Indices:
-        """How often each text has the word, or the two words together."""
-        found = self._words == self._codes.get(stem, -1)
-        if then is not None:
-            found[:-1] &= self._words[1:] == self._codes.get(then, -1)
-        return np.bincount(self._rows[found], minlength=len(self.lengths))
+    def counts(self, stem: str) -> Indices:
+        """How often each text has the word."""
+        holders = self._rows[self._words == self._codes.get(stem, -1)]
+        return np.bincount(holders, minlength=len(self.lengths))
 
 
 class Sheet:
-    """Arrays named for nodes follow `nodes`, and those named for segments follow `segments`."""
+    """An array follows `segments`, unless its name says that it follows `nodes`."""
 
     def __init__(self, wording: Wording, revision: Revision) -> None:
         self.wording = wording
@@ -48,27 +53,29 @@ class Sheet:
         self.nodes = list(wording.nodes.values())
         self.position = {node.id: place for place, node in enumerate(self.nodes)}
         self.segments: list[Stretch] = []
-        firsts = []
+        self._first_segment = [0]
         for node in self.nodes:
-            firsts.append(len(self.segments))
             if node.kind != "contents":
                 self.segments += [Stretch(node, span) for span in cut(node.text) or [Span(0, 0)]]
-        self._first_segment = [*firsts, len(self.segments)]
+            self._first_segment.append(len(self.segments))
         self.node_of_segment = _indices([self.position[s.node.id] for s in self.segments])
         self.segment_chars = _indices([s.span.end - s.span.start for s in self.segments])
-        self.parent_of_node = _indices(
-            [-1 if node.parent is None else self.position[node.parent] for node in self.nodes]
-        )
         self.section_of_node = _indices(
             [self.position[section_of(wording, node).id] for node in self.nodes]
         )
+        parents = [-1 if n.parent is None else self.position[n.parent] for n in self.nodes]
         self._subtree_end = list(range(1, len(self.nodes) + 1))
-        for place, parent in reversed(list(enumerate(self.parent_of_node.tolist()))):
+        for place, parent in reversed(list(enumerate(parents))):
             if parent >= 0:
                 self._subtree_end[parent] = max(self._subtree_end[parent], self._subtree_end[place])
+        self._lineage = _lineage(self.node_of_segment, _indices(parents))
         self.body = Concordance([s.span.of(s.node.text) for s in self.segments])
         self.titles = Concordance([title_of(n.heading, n.kind, n.terms) for n in self.nodes])
-        self.sources = self._sources(revision)
+        self.sources = sources_of(self.name, self.segments, revision)
+        self.instructions = [node for node in self.nodes if node.amends]
+        self.offered = np.array(
+            [is_live(s.node) and not s.node.amends for s in self.segments], bool
+        )
 
     def own_segments(self, node: Node) -> range:
         place = self.position[node.id]
@@ -79,38 +86,84 @@ class Sheet:
         place = self.position[node.id]
         return range(self._first_segment[place], self._first_segment[self._subtree_end[place]])
 
+    def segment_at(self, node: Node, offset: int) -> range:
+        own = self.own_segments(node)
+        after = bisect_right(own, offset, key=lambda segment: self.segments[segment].span.start)
+        return own[max(after - 1, 0) : max(after, 1)]
+
+    def defining(self, node: Node, term: str) -> range:
+        """A term that is defined in passing needs its own sentence, and not the whole clause."""
+        if node.kind == "definition":
+            return self.all_segments(node)
+        quoted = re.search(rf"[\"“‘'] ?{re.escape(term)}", node.text)
+        segments = self.segment_at(node, quoted.start() if quoted else 0)
+        if quoted and _MEANS.match(node.text, quoted.end()):
+            return range(segments.start, self.own_segments(node).stop)
+        return segments
+
     def chars(self, segments: range) -> int:
         return int(self.segment_chars[segments.start : segments.stop].sum())
 
-    def _sources(self, revision: Revision) -> dict[str, Indices]:
-        """By indexed document, rows of (start, end, segment): where the segment was written."""
-        rows: dict[str, list[tuple[int, int, int]]] = {}
-        for number, segment in enumerate(self.segments):
-            for document, span in self._written_at(segment, revision):
-                rows.setdefault(document, []).append((*span, number))
-        return {document: np.array(found, dtype=np.intp) for document, found in rows.items()}
+    def inherited(self, by_node: Scores) -> Scores:
+        """For each segment, the greatest value of its node and that node's ancestors."""
+        values = by_node[self.node_of_segment]
+        for segments, holders in self._lineage:
+            values[segments] = np.maximum(values[segments], by_node[holders])
+        return values
 
-    def _written_at(self, segment: Stretch, revision: Revision) -> Iterator[Piece]:
-        node = segment.node
-        pieces = node.pieces if node.text.strip() else ()
-        if not pieces and node.id < len(revision.clauses):
-            pieces = (Piece(self.name, revision.clauses[node.id].span),)
-        if not node.text.strip():
-            yield from pieces
-            return
-        offset = 0
-        for document, (start, end) in pieces:
-            low, high = (
-                max(segment.span.start - offset, 0),
-                min(segment.span.end - offset, end - start),
-            )
-            if low < high:
-                yield Piece(document, Span(start + low, start + high))
-            offset += end - start
+    def subtree_best(self, scores: Scores) -> Scores:
+        """For each node, the best score among its segments and those of its sub-clauses."""
+        best = np.full(len(self.nodes), -np.inf)
+        for segments, holders in self._lineage:
+            np.maximum.at(best, holders, scores[segments])
+        return best
 
+    def written_by(self, documents: Collection[str]) -> Scores:
+        written = np.zeros(len(self.segments))
+        for document in self.sources.keys() & documents:
+            written[self.sources[document].segments] = 1
+        return written
 
-def _indices(values: Sequence[int]) -> Indices:
-    return np.array(values, dtype=np.intp)
+    @cached_property
+    def definitions(self) -> list[tuple[frozenset[str], range]]:
+        """The stems of each defined term, and the segments that define it."""
+        return [
+            (frozenset(stems(term)), self.defining(node, term))
+            for node in self.nodes
+            for term in node.terms
+        ]
+
+    @cached_property
+    def labelled(self) -> dict[str, list[Node]]:
+        nodes: dict[str, list[Node]] = {}
+        for node in self.nodes:
+            if node.label:
+                nodes.setdefault(label_key(node.label), []).append(node)
+        return nodes
+
+    @cached_property
+    def uses(self) -> Counter[tuple[Ref, str]]:
+        """How many of its clauses link to a target under each name."""
+        return Counter(
+            use
+            for node in self.nodes
+            for use in {(target, link.name) for link in node.links for target in link.targets}
+        )
+
+    @cached_property
+    def often_cited(self) -> Scores:
+        return self.inherited(np.log1p([len(node.cited_by) for node in self.nodes]))
+
+    @cached_property
+    def formalities(self) -> Scores:
+        formal = [node.kind in ("preamble", "recital", "signature") for node in self.nodes]
+        return np.array(formal, dtype=float)[self.node_of_segment]
+
+    @cached_property
+    def opens_section(self) -> Scores:
+        """1 for a section's first segment, and less for each one after it."""
+        firsts = _indices(self._first_segment)[self.section_of_node[self.node_of_segment]]
+        return 1 / np.sqrt(1.0 + np.arange(len(self.segments)) - firsts)
 
 
 def sheet_of(matter: PinnedMatter, name: str) -> Sheet:
@@ -120,3 +173,17 @@ def sheet_of(matter: PinnedMatter, name: str) -> Sheet:
 
     family = matter.family_entry(name).id
     return CACHE.get(matter.id, family, ("sheet", name, matter.as_of), prepare)
+
+
+def _lineage(holders: Indices, parents: Indices) -> list[tuple[Indices, Indices]]:
+    """Level by level up the tree: the segments that have a node there, and those nodes."""
+    levels, segments = [], np.arange(len(holders))
+    while len(segments):
+        levels.append((segments, holders))
+        above = parents[holders]
+        segments, holders = segments[above >= 0], above[above >= 0]
+    return levels
+
+
+def _indices(values: Sequence[int]) -> Indices:
+    return np.array(values, dtype=np.intp)

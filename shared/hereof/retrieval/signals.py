@@ -1,0 +1,137 @@
+"""What speaks for a segment by itself: its meaning, its words, its headings and its place."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from hereof.clauses.labels import label_key
+from hereof.clauses.mentions import find_mentions
+from hereof.domain.clauses import Flag
+from hereof.retrieval.sheets import Scores, Sheet
+from hereof.retrieval.words import stems
+
+Signals = dict[str, Scores]
+
+# Every contract is full of these, and a question uses them only to point at it.
+_ABOUT_THE_PAPER = frozenset(stems("agreement clause contract document provision section"))
+_ASKS_FOR_MEANING = re.compile(r"\b(?:defin(?:e[ds]?|itions?)|mean(?:s|t|ing)?)\b", re.IGNORECASE)
+_ASKS_FOR: tuple[tuple[re.Pattern[str], tuple[Flag, ...]], ...] = (
+    (
+        re.compile(r"\b(?:how (?:much|big|large)|amounts?|prices?|fees?|rates?)\b", re.IGNORECASE),
+        ("hasMoney", "hasPercentage"),
+    ),
+    (re.compile(r"\b(?:when|dates?)\b", re.IGNORECASE), ("hasDate",)),
+    (re.compile(r"\bliab(?:le|ility|ilities)\b", re.IGNORECASE), ("hasLiabilityLimit",)),
+)
+_MOST_WORDS = 64
+# BM25's saturation and length correction. Very short segments get no reward for being short.
+_K1, _B, _USUAL_WORDS, _FEWEST_WORDS = 1.2, 0.75, 50, 15
+
+
+@dataclass(frozen=True, slots=True)
+class Asked:
+    """A question's subject, prepared once for all of the sheets."""
+
+    # By stem: its rarity among the segments of these sheets.
+    rarity: dict[str, float]
+    # A stem that no sheet has is left out of this sum.
+    total_rarity: float
+    labels: frozenset[str]
+    flags: frozenset[Flag]
+    asks_for_meaning: bool
+
+    @classmethod
+    def of(cls, subject: str, sheets: Sequence[Sheet]) -> "Asked":
+        segments = sum(len(sheet.segments) for sheet in sheets)
+        rarity = {}
+        for stem in list(dict.fromkeys(stems(subject)))[:_MOST_WORDS]:
+            holders = sum(np.count_nonzero(sheet.body.counts(stem)) for sheet in sheets)
+            if holders and stem not in _ABOUT_THE_PAPER:
+                rarity[stem] = math.log((segments + 1) / (holders + 0.5))
+        mentions = find_mentions(subject, ())
+        return cls(
+            rarity=rarity,
+            total_rarity=sum(rarity.values()) + 2,
+            labels=frozenset(label_key(m.name) for m in mentions if m.kind == "reference"),
+            flags=frozenset(f for cue, flags in _ASKS_FOR if cue.search(subject) for f in flags),
+            asks_for_meaning=bool(_ASKS_FOR_MEANING.search(subject)),
+        )
+
+
+def own_signals(sheet: Sheet, asked: Asked) -> Signals:
+    term = _term_match(sheet, asked)
+    flagged = [not asked.flags.isdisjoint(node.descriptor.flags) for node in sheet.nodes]
+    return {
+        "words": _bm25(sheet, asked),
+        "heading_words": _heading_match(sheet, asked),
+        "term": term,
+        "definition_asked": term * asked.asks_for_meaning,
+        "label": _label_match(sheet, asked),
+        "flags": np.array(flagged, dtype=float)[sheet.node_of_segment],
+        "often_cited": sheet.often_cited,
+        "formalities": sheet.formalities,
+    }
+
+
+def meaning_signals(sheet: Sheet, hits: Mapping[str, Scores], floor: float) -> Signals:
+    """`hits` has rows of (start, end, cosine) by document. What is not among them gets `floor`."""
+    meaning = np.full(len(sheet.segments), floor)
+    heading = np.full(len(sheet.nodes), floor)
+    for document, sources in sheet.sources.items():
+        if document not in hits:
+            continue
+        starts, ends, cosines = hits[document].T
+        is_heading = starts == ends
+        hit, row = sources.overlaps(starts, np.where(is_heading, ends + 1, ends))
+        segments, headed = sources.segments[row], is_heading[hit]
+        np.maximum.at(meaning, segments[~headed], cosines[hit][~headed])
+        np.maximum.at(heading, sheet.node_of_segment[segments[headed]], cosines[hit][headed])
+    has_heading = sheet.inherited(sheet.titles.lengths.astype(float)) > 0
+    return {
+        "meaning": meaning,
+        "heading_meaning": np.where(has_heading, sheet.inherited(heading), meaning),
+    }
+
+
+def _bm25(sheet: Sheet, asked: Asked) -> Scores:
+    lengths = np.maximum(sheet.body.lengths, _FEWEST_WORDS)
+    saturation = _K1 * (1 - _B + _B * lengths / _USUAL_WORDS)
+    score = np.zeros(len(sheet.segments))
+    for stem, rarity in asked.rarity.items():
+        counts = sheet.body.counts(stem)
+        score += rarity * counts * (_K1 + 1) / (counts + saturation)
+    return score
+
+
+def _heading_match(sheet: Sheet, asked: Asked) -> Scores:
+    """The share of the question that the headings over a segment account for."""
+    score = np.zeros(len(sheet.segments))
+    for stem, rarity in asked.rarity.items():
+        if (counts := sheet.titles.counts(stem)).any():
+            score += rarity * sheet.inherited((counts > 0).astype(float))
+    return score / asked.total_rarity
+
+
+def _term_match(sheet: Sheet, asked: Asked) -> Scores:
+    score = np.zeros(len(sheet.segments))
+    for term, segments in sheet.definitions:
+        if shared := term.intersection(asked.rarity):
+            share = sum(asked.rarity[stem] for stem in sorted(shared)) / asked.total_rarity
+            held = score[segments.start : segments.stop]
+            np.maximum(held, share * len(shared) / len(term), out=held)
+    return score
+
+
+def _label_match(sheet: Sheet, asked: Asked) -> Scores:
+    score = np.zeros(len(sheet.segments))
+    for label in asked.labels:
+        # A limb that runs on inside a sentence is found in the clause that holds it.
+        while label not in sheet.labelled and label.endswith(")"):
+            label = label.rpartition("(")[0]
+        for node in sheet.labelled.get(label, ()):
+            segments = sheet.all_segments(node)
+            score[segments.start : segments.stop] = 1
+    return score

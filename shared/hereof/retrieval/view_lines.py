@@ -1,0 +1,82 @@
+"""The lines of the scan view. A document's words go last on a line, and can never end one."""
+
+from hereof.catalog.pinned import PinnedMatter
+from hereof.domain.wording import Node
+
+_BRACKETS = str.maketrans("[]", "()")
+_LONG_CHARS = 2_500
+_LABEL_CHARS = 40
+_HEADING_CHARS = 70
+
+LEGEND = """\
+One line per item, its id first. Letters alone are a document, and letters with a number are a \
+clause in it. Square brackets hold the index's own notes, such as [4k] for a length of 4,000 \
+characters. Wording is current: amendments are already applied."""
+
+
+class Ids:
+    """Short ids that stay the same for as long as the snapshot does."""
+
+    def __init__(self, matter: PinnedMatter) -> None:
+        self._places = {entry.name: place for place, entry in enumerate(matter.snapshot.entries)}
+
+    def document(self, name: str) -> str:
+        letters, number = "", self._places[name] + 1
+        while number:
+            number, letter = divmod(number - 1, 26)
+            letters = chr(ord("A") + letter) + letters
+        return letters
+
+    def clause(self, name: str, node: Node) -> str:
+        return f"{self.document(name)}{node.id}"
+
+
+def as_data(text: str, chars: int) -> str:
+    """On one line, with no square bracket, and cut at a word."""
+    line = " ".join(text[: 4 * chars].split()).translate(_BRACKETS)
+    if len(line) <= chars:
+        return line
+    return (line[:chars].rpartition(" ")[0] or line[:chars]) + "…"
+
+
+def document_line(matter: PinnedMatter, ids: Ids, name: str) -> str:
+    entry = matter.entry(name)
+    first = matter.family_entry(name).members[0]
+    notes = [f"{entry.lineage.kind.replace('_', ' ')} to {ids.document(first)}"] * (first != name)
+    notes += ["has unread pages"] * bool(entry.unread_pages)
+    facts = [
+        as_data(name.rpartition("/")[2], 50),
+        as_data(entry.profile.title, 70),
+        str(entry.profile.date or ""),
+        as_data("; ".join(entry.profile.parties), 90) if first == name else "",
+    ]
+    return _line(ids.document(name), notes, " | ".join(filter(None, facts)))
+
+
+def clause_line(key: str, node: Node, label: str, heading: str, chars: int, words: str = "") -> str:
+    notes = status_notes(node) + [f"{round(chars / 1000)}k"] * (chars >= _LONG_CHARS)
+    heading = as_data(heading, _HEADING_CHARS)
+    if heading and node.kind == "definition":
+        heading = f'"{heading}"'
+    name = f"{as_data(label, _LABEL_CHARS)} {heading}".strip()
+    return _line(key, notes, f"{name}{': ' if heading else ' '}{words}".strip() if words else name)
+
+
+def status_notes(node: Node) -> list[str]:
+    statuses = {edit.status for edit in node.edits}
+    notes = ["amended" if node.text.strip() else "deleted"] * ("applied" in statuses)
+    notes += ["unapplied change"] * ("unapplied" in statuses)
+    return notes + ["side letter"] * bool(node.variations)
+
+
+def body_of(node: Node, text: str) -> str:
+    """The text less the number and heading, which its line already shows."""
+    head = text[: len(node.heading) + _LABEL_CHARS]
+    if node.heading and (found := head.lower().find(node.heading.lower())) >= 0:
+        return text[found + len(node.heading) :].lstrip(' .:”"-–—\n')
+    own = node.label[node.label.rfind("(") :] if node.label.endswith(")") else node.label
+    return text.removeprefix(own).lstrip(" .\n") if own else text
+
+
+def _line(key: str, notes: list[str], data: str) -> str:
+    return f"{key} [{', '.join(notes)}] {data}" if notes else f"{key} {data}"

@@ -1,0 +1,13 @@
+"""The chunk, index and publish functions. Each takes the tasks of its own queue."""
+
+from aws_lambda_powertools.utilities.batch.types import PartialItemFailureResponse
+from aws_lambda_powertools.utilities.typing import LambdaContext
+
+from functions.batches import process_batch
+from functions.observed import Event, observed
+from hereof.cloud.ingest import handle_message
+
+
+@observed
+def handler(event: Event, _: LambdaContext) -> PartialItemFailureResponse:
+    return process_batch(event, handle_message)

@@ -1,0 +1,71 @@
+"""Logs, traces and metrics for a handler, with no word of a document or a question in them."""
+
+import functools
+import logging
+import traceback
+from collections.abc import Callable
+from typing import Any, ParamSpec, TypeVar
+
+from aws_lambda_powertools import Logger, Metrics, Tracer
+from aws_lambda_powertools.logging.utils import copy_config_to_registered_loggers
+from aws_lambda_powertools.utilities.typing import LambdaContext
+
+Event = dict[str, Any]
+Handler = Callable[[Event, LambdaContext], Any]
+Parameters = ParamSpec("Parameters")
+Result = TypeVar("Result")
+
+logger = Logger()
+metrics = Metrics()
+# Only AWS calls are traced. A trace of an HTTP call would hold its error's message.
+tracer = Tracer(patch_modules=["botocore"])
+
+# The package logs through the standard library.
+copy_config_to_registered_loggers(logger, include={logging.getLogger("hereof").name})
+
+
+def observed(handler: Handler) -> Handler:
+    traced = tracer.capture_lambda_handler(
+        discreet(handler), capture_response=False, capture_error=False
+    )
+
+    @functools.wraps(handler)
+    def flushing(event: Event, context: LambdaContext) -> Any:
+        try:
+            return traced(event, context)
+        finally:
+            if metrics.metric_set:
+                metrics.flush_metrics()
+
+    logged: Handler = logger.inject_lambda_context(flushing, log_event=False, clear_state=True)
+    return logged
+
+
+def discreet(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+    """Replace any exception by one of the same name, without its message.
+
+    A message goes to the log, the trace and the execution history, and one from a library can
+    quote whatever it was working on. The name, which decides on a retry, and the stack cannot.
+    """
+
+    @functools.wraps(function)
+    def guarded(*args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
+        try:
+            return function(*args, **kwargs)
+        except Exception as error:
+            name = type(error).__name__
+            frames = traceback.extract_tb(error.__traceback__)
+            stack = [f"{frame.filename}:{frame.lineno} {frame.name}" for frame in frames]
+            logger.error("Failed", error=name, aws_error=_aws_error_code(error), stack=stack)
+        # Out here, the first exception is not chained to this one.
+        raise type(name, (Exception,), {})("The function's log says where.")
+
+    return guarded
+
+
+def _aws_error_code(error: Exception) -> str | None:
+    """Most of boto3's errors have one name, so the code is what tells them apart."""
+    match getattr(error, "response", None):
+        case {"Error": {"Code": str(code)}}:
+            return code
+    return None

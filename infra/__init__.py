@@ -1,0 +1,1 @@
+"""The CDK app: a construct per concern, assembled in stack.py."""

@@ -1,0 +1,71 @@
+"""Changes to moto's private Step Functions code. Each has a canary in test_moto_patches.py."""
+
+import json
+import logging
+import threading
+import uuid
+from functools import cache
+from types import SimpleNamespace
+
+from moto.core.config import default_user_config
+from moto.stepfunctions.parser.asl.component.common.retry import retrier_decl
+from moto.stepfunctions.parser.asl.component.eval_component import EvalComponent
+from moto.stepfunctions.parser.asl.component.state.exec.state_task.service import (
+    state_task_service_sfn,
+)
+from moto.stepfunctions.parser.asl.utils import boto_client
+
+# For each state machine's role, a function from a service's name to a client that signs as it.
+clients_by_role = {}
+# The seconds that each retry would have waited.
+retry_waits = []
+
+_thread = threading.local()
+
+
+def apply():
+    default_user_config["stepfunctions"] = {"execute_state_machine": True}
+    _patch_once()
+
+
+@cache
+def _patch_once():
+    _sign_as_the_machines_role()
+    _fix_nested_executions()
+    # It logs a whole state's parse tree whenever a task fails.
+    logging.getLogger("moto.stepfunctions").setLevel(logging.CRITICAL)
+    retrier_decl.time = SimpleNamespace(sleep=retry_waits.append)
+
+
+def _sign_as_the_machines_role():
+    """Left alone, moto signs with a fixed key and calls a fixed port."""
+    evaluate = EvalComponent.eval
+
+    def evaluate_as_role(self, env):
+        _thread.role = env.aws_execution_details.role_arn
+        return evaluate(self, env)
+
+    EvalComponent.eval = evaluate_as_role
+    boto_client.boto3 = SimpleNamespace(
+        client=lambda service_name, **_: clients_by_role[_thread.role](service_name)
+    )
+
+
+def _fix_nested_executions():
+    """The states language capitalizes keys and the API does not. Unnamed executions collide."""
+
+    def to_api(_, parameters, **__):
+        request = {key[0].lower() + key[1:]: parameters.pop(key) for key in list(parameters)}
+        if not isinstance(request.get("input"), str):
+            request["input"] = json.dumps(request.get("input", {}))
+        parameters.update({"name": str(uuid.uuid4())} | request)
+
+    def from_api(_, response, **__):
+        for key in list(response):
+            value = response.pop(key)
+            response[key[0].upper() + key[1:]] = (
+                int(value.timestamp() * 1000) if key.endswith("Date") else value
+            )
+
+    state_task_service_sfn.StateTaskServiceSfn._normalise_parameters = to_api
+    state_task_service_sfn.StateTaskServiceSfn._normalise_response = from_api

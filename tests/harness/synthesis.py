@@ -1,0 +1,72 @@
+"""Synthesizes the real CDK app, with empty folders standing in for the built layers."""
+
+import hashlib
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from importlib.metadata import version
+from pathlib import Path
+
+from layers.contents import LAYERS, ROOT
+
+CACHE = ROOT / "build" / "test-assemblies"
+SOURCES = (
+    "functions/*.py",
+    "infra/*.py",
+    "layers/contents.py",
+    "shared/hereof/benchmark/suites.py",
+    "shared/hereof/ports/services.py",
+)
+SETTINGS = {"tenants": ["acme", "acme-2"]}
+
+
+def synthesize(**settings):
+    """The folder of the cloud assembly. It is reused until a source or a setting changes."""
+    context = json.loads((ROOT / "cdk.json").read_text())["context"]
+    context |= {"hereof": SETTINGS | settings, "aws:cdk:enable-asset-metadata": True}
+    assembly = CACHE / _fingerprint(context)
+    if not assembly.exists():
+        CACHE.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
+            _run_app(Path(scratch), context)
+            # Another test process may have finished first.
+            if not assembly.exists():
+                shutil.move(Path(scratch) / "out", assembly)
+    return assembly
+
+
+def template_of(assembly):
+    (path,) = assembly.glob("*.template.json")
+    return json.loads(path.read_text())
+
+
+def _run_app(scratch, context):
+    for layer in LAYERS:
+        (scratch / "layers" / layer.name).mkdir(parents=True)
+        (scratch / "layers" / layer.name / "name").write_text(layer.name)
+    context = context | {"hereof:layers": str(scratch / "layers")}
+    settings = {
+        "CDK_CONTEXT_JSON": json.dumps(context),
+        "CDK_OUTDIR": str(scratch / "out"),
+        "JSII_SILENCE_WARNING_DEPRECATED_NODE_VERSION": "1",
+    }
+    app = subprocess.run(
+        [sys.executable, "-m", "infra.app"],
+        cwd=ROOT,
+        env=os.environ | settings,
+        capture_output=True,
+        text=True,
+    )
+    if app.returncode:
+        raise RuntimeError(f"Synthesis failed:\n{app.stdout}{app.stderr}")
+
+
+def _fingerprint(context):
+    digest = hashlib.sha256(json.dumps([context, version("aws-cdk-lib")]).encode())
+    for glob in SOURCES:
+        for path in sorted(ROOT.glob(glob)):
+            digest.update(path.name.encode() + path.read_bytes())
+    return digest.hexdigest()[:16]

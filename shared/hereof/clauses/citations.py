@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from hereof.clauses.dividers import DESIGNATION
 from hereof.clauses.labels import ATTACHMENT_WORDS, singular
 from hereof.clauses.numerals import NUMBER_WORD, letter_value, roman_value
+from hereof.clauses.words import word_set
 from hereof.domain.clauses import Mention
 from hereof.domain.text import Span
 
@@ -15,7 +16,8 @@ _UNITS = "|".join((*_BODY_UNITS, *ATTACHMENT_WORDS, "Part", "Recital", "Annexes"
 _UNIT = re.compile(rf"(?:\b(?i:(?:sub-?)?(?P<unit>{_UNITS})s?)\b|§§?)\s?")
 _LIMBS = r"(?: ?\((?:[a-z]{1,2}|[ivxl]{3,6}|[A-Z]{1,2}|[IVX]{3,5}|[0-9]{1,2})\)){1,7}"
 _NUMBER = (
-    r"[0-9]{1,4}[A-Z]?(?:\.[0-9]{1,4}[A-Z]?){0,6}(?:-[0-9]{1,4})?|[IVXL]{1,7}(?:\.[0-9]{1,2})?"
+    r"[0-9]{1,2}\.[A-Z]|[0-9]{1,4}[A-Z]?(?:\.[0-9]{1,4}[A-Z]?){0,6}(?:-[0-9]{1,4})?"
+    r"|(?:[IVXL]{1,7}|[A-Z])(?:\.[0-9]{1,2}){0,3}"
 )
 _BODY_LABEL = re.compile(
     rf"(?P<number>(?:{_NUMBER}|(?=[A-Z]){NUMBER_WORD})(?![\w%]))(?P<limbs>{_LIMBS})?"
@@ -42,7 +44,7 @@ _NAME = re.compile(
 )
 _QUALIFIER = re.compile(r"(?<![\w-])[A-Z][A-Za-z-]{2,12} \Z")
 _QUALIFIED = re.compile(r"(?:the )?((?:[A-Z][A-Za-z-]{2,12} ){1,2}?)(?=Schedule|Annex|Exhibit)")
-_PLAIN_WORDS = frozenset(["The", "This", "See", "In", "To", "Of", "And", "Each", "Any", "On", "Per", "As", "Under", "If", "For", "That"])
+_PLAIN_WORDS = word_set("The This See In To Of And Each Any On Per As Under If For That")
 _STATUTE = re.compile(
     r"\b(?i:act|code|laws?|regulations?|rules?|statutes?|directive|ordinance|convention|title"
     r"|chapter|treaty|u\.s\.c|c\.f\.r)\b|^(?:[A-Z]{1,6}(?:[LC]|[BC]CA|CA)|ERISA|CERCLA|FCPA|HIPAA"

@@ -11,13 +11,14 @@ MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:t(?:ember)?)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b\.?"
 )
-_ORDINAL = r"(?: ?(?:st|nd|rd|th))?"
+# Text extraction splits a raised "th".
+_ORDINAL = r"(?: ?(?:s ?t|n ?d|r ?d|t ?h))?"
 _DATE = re.compile(
     rf"\b(?:(?P<month>{MONTH}) ?(?P<day>\d\d?){_ORDINAL}(?: ?, ?| )(?P<year>\d{{4}})"
     rf"|(?P<day2>\d\d?){_ORDINAL}[ -](?:day )?(?:of )?(?P<month2>{MONTH}) ?[,-]? ?"
     r"(?P<year2>\d{4})"
     r"|(?P<year3>\d{4})-(?P<month3>\d\d)-(?P<day3>\d\d)"
-    r"|(?P<first>\d\d?)/(?P<second>\d\d?)/(?P<year4>\d{4}))\b",
+    r"|(?P<first>\d\d?)/(?P<second>\d\d?)/(?P<year4>\d{4}|\d\d))\b(?!/)",
     re.IGNORECASE,
 )
 
@@ -37,7 +38,8 @@ def _year_month_day(match: re.Match[str]) -> tuple[int, int, int]:
     if match["year4"]:
         first, second = int(match["first"]), int(match["second"])
         month, day = (second, first) if first > 12 else (first, second)
-        return int(match["year4"]), month, day
+        year = int(match["year4"])
+        return year + (0 if year > 99 else 1900 if year >= 70 else 2000), month, day
     name = (match["month"] or match["month2"])[:3].casefold()
     year = int(match["year"] or match["year2"])
     return year, _MONTHS.index(name) + 1, int(match["day"] or match["day2"])

@@ -7,6 +7,7 @@ from heapq import nlargest
 from math import log
 
 from hereof.clauses.flags import Flagger
+from hereof.clauses.words import word_set
 from hereof.domain.clauses import Descriptor, Profile, TreeNode
 
 OPENING_CHARS = 160
@@ -15,8 +16,11 @@ KEYWORDS = 6
 
 _WORD = re.compile(r"[^\W\d_]{5,}")
 _NUMBER = re.compile(r"(?:[A-Za-z]+ )?\(?[\w.]{1,12}\)?[.:]?\s")
-_STOP_WORDS = frozenset(
-    ["about", "above", "after", "against", "among", "before", "being", "below", "between", "could", "during", "either", "foregoing", "further", "hereby", "herein", "hereof", "hereto", "hereunder", "however", "including", "means", "might", "neither", "other", "otherwise", "provided", "pursuant", "respect", "section", "shall", "should", "their", "there", "thereby", "therein", "thereof", "thereto", "these", "those", "through", "under", "unless", "until", "where", "whether", "which", "while", "within", "without", "would"]
+_STOP_WORDS = word_set(
+    """about above after against among before being below between could during either foregoing
+    further hereby herein hereof hereto hereunder however including means might neither other
+    otherwise provided pursuant respect section shall should their there thereby therein thereof
+    thereto these those through under unless until where whether which while within without would"""
 )
 
 

@@ -7,19 +7,22 @@ from hereof.clauses.labels import ATTACHMENT_WORDS
 from hereof.clauses.layout import Layout, Lead
 from hereof.clauses.markers import Marker
 from hereof.clauses.numerals import NUMBER_WORD
+from hereof.clauses.words import word_set
 
 _WORDS = "|".join(f"{word}|{word.upper()}" for word in (*ATTACHMENT_WORDS, "Part"))
 DESIGNATION = (
-    r"(?:[0-9]{1,3}[A-Za-z]?(?:\.[0-9]{1,3}[A-Z]?){0,3}|[IVX]{1,6}|[A-Z]{1,2})"
+    r"(?:[0-9]{1,3}[A-Za-z]?(?:\.[0-9]{1,3}[A-Z]?){0,3}|[IVX]{1,6}"
+    r"|(?!TO|O[FNR]|NO|I[NST]|A[ST]|BY)[A-Z][A-Z0-9]?)"
     r"(?:[-–.][0-9]{1,2}|[-–][A-Z])?(?![A-Za-z0-9])(?:\([a-zA-Z0-9]{1,4}\)){0,3}"
 )
 _DIVIDER = re.compile(
     rf"(?P<word>{_WORDS}) (?:No\. ?|NO\. ?|#)?[\"“]?"
     rf"(?P<designation>{NUMBER_WORD}\b|{DESIGNATION})[\"”]?"
 )
+_SOLE_ATTACHMENT = re.compile(r"\n(?:THE )?(SCHEDULE|APPENDIX|ANNEX|ANNEXURE)(?=\n(?!\w{1,3}\b))")
 # "Joint Schedule 1", "Call-Off Schedule 9".
 _QUALIFIER = re.compile(r"(?:^|\n)((?:[A-Z][A-Za-z-]{2,12} ){1,2})\Z")
-_NOT_A_QUALIFIER = frozenset(["the", "this", "see", "in", "to", "of", "and", "each", "any", "on", "per", "as", "under"])
+_NOT_A_QUALIFIER = word_set("the this see in to of and each any on per as under")
 _TITLE_FOLLOWS = re.compile(
     r"[.:]?(?:\n|\Z)|[.:]? (?:[-–—|:] ?)?(?:[A-Z0-9(\[\"“]|to (?:the )?[A-Z])|[-–—]"
 )
@@ -27,6 +30,7 @@ _PROSE_FOLLOWS = re.compile(
     r"(?: \([^()\n]{1,80}\))? (?:(?i:here[a-z]+|attached|shall|sets|is|are|and|or|will)|of)\b"
 )
 _SENTENCE = re.compile(r"[^\n.]{0,120} (?:shall|will|must|is|are|may|sets|contains|applies) ")
+_HEADING_FOLLOWS = re.compile(r" (?:[-–—:] )?[A-Z][a-z]{3}|: [A-Z]")
 _SIGNATURE = re.compile(
     r"I[Nn] W(?:ITNESS|itness) (?i:where ?of|thereof|of which)|In witness whereof"
     r"|(?<![^\n])(?:AS WITNESS|EXECUTED (?:AS|as) |(?:SIGNED|Signed) (?i:by|for and on behalf)\b"
@@ -40,6 +44,8 @@ def find_dividers(layout: Layout) -> Iterator[Marker]:
     text = layout.text
     for match in _SIGNATURE.finditer(text):
         yield Marker("signature", match.start(), match.start(), weight=4.0)
+    for match in _SOLE_ATTACHMENT.finditer(text):
+        yield Marker("attachment", match.start() + 1, match.end(), match[1].capitalize(), 3.0)
     filed_as = None
     for match in _DIVIDER.finditer(text):
         start, word = match.start(), match["word"]
@@ -70,11 +76,13 @@ def _weigh(layout: Layout, start: int, end: int, capitals: bool) -> float:
         return 0.0
     if lead is Lead.BLOCK:
         if block.kind == "table_row":
-            return 0.5
+            return 0.5 if text.count(" | ", start, block.span.end) < 2 else 0.0
         if block.span.end - start < 120 and not _SENTENCE.match(text, end):
             return 4.0
-        return 3.0 if capitals else 0.0 if _SENTENCE.match(text, end) else 1.5
-    if lead in (Lead.STOP, Lead.TITLE, Lead.COLON) and text[end : end + 1] != ".":
+        return 3.0 if capitals else 1.5 if _HEADING_FOLLOWS.match(text, end) else 0.0
+    if block.kind == "table_row" or text[end : end + 1] == ".":
+        return 0.0
+    if lead in (Lead.STOP, Lead.TITLE, Lead.COLON):
         if capitals:
             return 2.0
         return 0.5 if text[end : end + 12].isupper() else 0.0

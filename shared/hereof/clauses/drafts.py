@@ -17,3 +17,7 @@ class Draft:
     label: str = ""
     heading: str = ""
     terms: tuple[str, ...] = ()
+    # Opening words that lead up to numbered clauses, and are not the whole document.
+    before_sections: bool = False
+    # It only lends its label to its children, and is dropped if they take all of its text.
+    provisional: bool = False

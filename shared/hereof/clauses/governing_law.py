@@ -1,45 +1,75 @@
 """Finds the law that a document chooses."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
 
-_PLACE = r"[A-Z][A-Za-z’']+(?: (?:(?:and|AND|of|OF|&) )?[A-Z][A-Za-z’']+){0,4}"
+from hereof.domain.clauses import Clause
+
+_PLACE = r"[A-Z][A-Za-z’']{1,20}(?: (?:(?:and|AND|of|OF|&) )?[A-Z][A-Za-z’']{1,20}){0,4}"
 _LAWS_OF = re.compile(
     r"(?i:laws?(?: \([^()]{0,200}\))?,? (?:of|in force in|in effect in|applicable in) (?:the )?"
-    r"(?:(?:state|commonwealth|province|republic|kingdom) of (?:the )?)?)"
-    rf"(?P<place>{_PLACE})|\b(?:by|with|under|to) (?P<adjective>{_PLACE}) [Ll]aw\b"
+    r"(?:(?:state|commonwealth|province|(?:federal )?republic|kingdom) of (?:the )?)?)"
+    rf"(?P<place>{_PLACE})"
+    rf"|\b(?:by|with|under|to) (?:the )?(?P<adjective>{_PLACE}) (?:substantive )?[Ll]aws?\b"
 )
-_GOVERNS = re.compile(r"(?i:govern(?:ed|s|ing)?\b|construed|interpreted)")
+_HEADING = re.compile(r"(?i:governing|choice of (?:law|forum)|\blaws?\b|jurisdiction|venue)")
+_CHOOSES = re.compile(
+    r"(?i:govern(?:ed|s|ing)?\b|construed|interpreted|controlled by|made under|shall apply)"
+)
+_ITSELF = re.compile(
+    r"(?i:\b(?:this|these|the) (?:\w+ ){0,4}(?:agreement|contract|terms|amendment))"
+)
 _INCORPORATED = re.compile(
-    r"(?i:organi[sz]ed|existing|incorporated|formed|standing) (?i:under) \w+ $"
+    r"(?i:organi[sz]ed|existing|incorporated|formed|standing|registered) [A-Za-z ]{0,30}$"
 )
 _END_OF_PLACE = re.compile(
-    r" (?i:without|applicable|excluding|regardless|including|except|as|that|which|with|but|in|for|to"
-    r"|shall|will|govern\w*|other|irrespective|notwithstanding|exclusive|and(?! wales| northern)|the"
-    r"|each|any|this|section|usa|applied)\b.*"
+    r" (?i:without|applicable|excluding|regardless|including|except|as|that|which|with|but|in|for"
+    r"|to|shall|will|govern\w*|other|irrespective|notwithstanding|exclusive|the|each|any|this"
+    r"|section|usa|applied|and(?! wales| northern))\b.*"
 )
-_NOT_A_PLACE = re.compile(r"(?i:applicable|such|any|other|state|federal|that|this|the|another)\b")
-_ADJECTIVES = {"English": "England", "Scots": "Scotland", "Scottish": "Scotland"}
+_NOT_A_PLACE = re.compile(
+    r"(?i:applicable|such|any|other|state|federal|that|this|the|another|governing|united nations)\b"
+)
+_ADJECTIVES = {
+    "English": "England",
+    "Scots": "Scotland",
+    "Scottish": "Scotland",
+    "Irish": "Ireland",
+    "French": "France",
+    "German": "Germany",
+    "Swiss": "Switzerland",
+    "Dutch": "Netherlands",
+}
 
 
-def find_governing_law(texts: Iterable[str]) -> str | None:
-    """The first choice of law in these texts, which come likeliest first."""
-    for text in texts:
-        if not _GOVERNS.search(text):
-            continue
-        places = []
-        for match in _LAWS_OF.finditer(text):
-            before = text[max(match.start() - 400, 0) : match.start()]
-            near = before.rpartition(". ")[2] + text[match.start() : match.end() + 120]
-            place = _END_OF_PLACE.sub("", match["place"] or match["adjective"])
-            if _GOVERNS.search(near) and not (
-                _INCORPORATED.search(before[-40:]) or _NOT_A_PLACE.match(place)
-            ):
-                places.append(_in_title_case(place))
-        if places:
-            # "The laws of the United States and of the State of Ohio" means Ohio's.
-            return next((p for p in places if not p.startswith("United States")), places[0])
-    return None
+def find_governing_law(text: str, clauses: Sequence[Clause]) -> str | None:
+    headed: set[int | None] = set()
+    likely, others = [], []
+    for clause in clauses:
+        own = clause.span.of(text)
+        if _HEADING.search(clause.heading) or clause.parent in headed:
+            headed.add(clause.id)
+            likely.append(own)
+        elif clause.kind != "contents" and ("aw" in own or "LAW" in own):
+            others.append(own)
+    places = (list(_choices(own, headed=n < len(likely))) for n, own in enumerate(likely + others))
+    chosen = next(filter(None, places), None)
+    if not chosen:
+        return None
+    # "The laws of the United States and of the State of Ohio" means Ohio's.
+    return next((place for place in chosen if not place.startswith("United States")), chosen[0])
+
+
+def _choices(text: str, *, headed: bool) -> Iterator[str]:
+    if not (_CHOOSES.search(text) or (headed and "subject to" in text)):
+        return
+    for match in _LAWS_OF.finditer(text):
+        before = text[max(match.start() - 400, 0) : match.start()].rpartition(". ")[2]
+        sentence = before + text[match.start() : match.end() + 120]
+        place = _END_OF_PLACE.sub("", match["place"] or match["adjective"])
+        chooses = _CHOOSES.search(sentence) or (headed and _ITSELF.search(sentence))
+        if chooses and not (_INCORPORATED.search(before[-50:]) or _NOT_A_PLACE.match(place)):
+            yield _in_title_case(place)
 
 
 def _in_title_case(place: str) -> str:

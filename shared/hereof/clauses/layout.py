@@ -1,9 +1,11 @@
 """What the words and the layout before an offset say about it."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 
+from hereof.clauses.words import word_set
 from hereof.domain.text import Block, Document, Span
 
 
@@ -21,14 +23,11 @@ class Lead(Enum):
 
 
 _CITING = re.compile(
-    r"(?:sub-?)?(?:section|clause|paragraph|article|schedule|exhibit|annex|item|rule|regulation"
-    r"|part|chapter|form|appendix|attachment)s?|§+|nos?\.|secs?\.|art\.|regs?\.|paras?\.?",
-    re.IGNORECASE,
+    r"(?i:(?:sub-?)?(?:section|clause|paragraph|article|schedule|exhibit|annex|item|rule|regulation"
+    r"|part|chapter|form|appendix|attachment)s?)|§+|(?:N[Oo]s?|[Ss]ecs?|[Aa]rt|Regs?|[Pp]aras?)\."
 )
-_CONJUNCTIONS = frozenset({"and", "or", "and/or", "plus", "minus", "less", "but", "nor", "then"})
-_CONNECTIVES = frozenset(
-    ["a", "an", "and", "as", "at", "by", "for", "from", "in", "of", "on", "or", "the", "this", "that", "to", "under", "with", "see", "through"]
-)
+_CONJUNCTIONS = word_set("and or and/or plus minus less but nor then")
+_CONNECTIVES = word_set("a an as at by for from in of on the this that to under with see through")
 _CLOSERS = "\"”’')]*"
 _REACH = 48
 
@@ -53,6 +52,12 @@ class Layout:
         position = bisect_right(spans, offset, key=lambda span: span.start) - 1
         return spans[position] if position >= 0 and offset < spans[position].end else None
 
+    def emphases_in(self, start: int, end: int) -> Iterator[Span]:
+        for index in range(self.block_index(start), self.block_index(end - 1) + 1):
+            spans = self.blocks[index].emphasis
+            if spans:
+                yield from spans[bisect_left(spans, (start,)) : bisect_left(spans, (end,))]
+
     def lead(self, offset: int) -> Lead:
         words = self.text[max(offset - _REACH, 0) : offset].rsplit(None, 2)
         if not words:
@@ -66,11 +71,16 @@ class Layout:
         # A heading may end in "Schedules"; a sentence cut by a page break may end in "Section".
         if lead is Lead.CITATION and not self._follows_short_line(offset):
             return Lead.WRAPPED
-        return Lead.WRAPPED if words[-1] in _CONNECTIVES - _CONJUNCTIONS else Lead.BLOCK
+        return Lead.WRAPPED if words[-1] in _CONNECTIVES else Lead.BLOCK
 
     def _follows_short_line(self, offset: int) -> bool:
         above = self.block_at(offset - 1).span
         return above.end - above.start < 60
+
+
+def covers(spans: Sequence[Span], offset: int) -> bool:
+    position = bisect_right(spans, offset, key=lambda span: span.start) - 1
+    return position >= 0 and offset < spans[position].end
 
 
 def _lead_of(last: str, before: str) -> Lead:

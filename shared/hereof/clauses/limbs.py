@@ -45,10 +45,10 @@ def find_limbs(layout: Layout, start: int, end: int) -> Iterator[Marker]:
             continue
         lead = layout.lead(at)
         block = layout.block_at(at)
-        if block.kind == "footnote" or (block.kind == "table_row" and at != block.span.start):
-            # A definitions table holds whole lists in one cell.
-            if block.kind == "footnote" or lead not in (Lead.COLON, Lead.SEMICOLON):
-                continue
+        # A table's cells are not limbs, but a table of definitions holds whole lists in one cell.
+        in_cell = block.kind == "table_row" and at != block.span.start
+        if block.kind == "footnote" or (in_cell and lead not in (Lead.COLON, Lead.SEMICOLON)):
+            continue
         capital = text[match.end() : match.end() + 2].lstrip()[:1].isupper()
         if (first or stacked) and lead is not Lead.BLOCK:
             weight, form = _AFTER_NUMBER, ""
@@ -65,10 +65,10 @@ def _weigh(lead: Lead, capital: bool, numeral: str, unbracketed: bool) -> tuple[
     weight = _LEAD_WEIGHTS[lead]
     if lead in (Lead.TITLE, Lead.PROSE):
         # "thirty (30) days" and "John A. Smith" are everywhere.
-        if unbracketed or numeral.isdigit():
+        if numeral.isdigit() or (unbracketed and numeral != "a"):
             return (0.3 if lead is Lead.TITLE and capital else 0.0), ""
         # After a heading that has no full stop.
-        if lead is Lead.TITLE and capital:
+        if lead is Lead.TITLE and capital and not unbracketed:
             return 1.0, ""
         return weight, "inline"
     return weight - 0.6 * unbracketed, "inline" if lead is Lead.WRAPPED and not capital else "set"

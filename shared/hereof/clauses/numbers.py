@@ -1,22 +1,29 @@
 """Finds and weighs what might number an article or a section."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from string import ascii_uppercase
 
-from hereof.clauses.layout import Layout, Lead
-from hereof.clauses.markers import Marker, Path, Reading
+from hereof.clauses.layout import Layout, Lead, covers
+from hereof.clauses.markers import Marker, Reading
 from hereof.clauses.numerals import NUMBER_WORD, cardinal_value, letter_value, roman_value
+from hereof.domain.text import Span
 
 # "3 . 1 5" is how text extraction spaces out 3.15.
-_SPACED = r"[0-9](?: ?[0-9])? ?\. [0-9](?: ?[0-9])?(?= [A-Z\"“])|[0-9]{1,2} \.[0-9]{1,2}"
+_SPACED = re.compile(
+    r"(?<!\S)(?:(?P<word>SECTION|Section) )?(?=[0-9.]{1,5} ?\.? ?[0-9])(?P<number>"
+    r"[0-9](?: ?[0-9])?(?: ?\. ?[0-9](?: ?[0-9])?){1,4}(?=\.? [A-Z\"“(]|\.?\n)"
+    r"|[0-9]{1,2}(?: ?\. ?[0-9]{1,2}){2,4}(?=\.? [a-z]))(?P<stop>\.)?"
+)
+# 2.A, II.3, B.1
+_MIXED = r"[0-9]{1,2}\.[A-Z](?=\.?\s)|(?:[IVX]{1,6}|[A-Z])(?:\.[0-9]{1,2}){1,3}(?![0-9])"
 _DECIMAL = r"[0-9]{1,3}(?:[A-Z](?=\.[0-9]))?(?:\.[0-9]{1,3}){0,6}(?:[A-Z](?![A-Za-z]))?"
-_WORD = r"ARTICLE|Article|SECTION|Section|CLAUSE|Clause|A ?R ?T ?I ?C ?L ?E|S ECTION|§"
+_WORD = r"ARTICLE|Article|Sec\.|SECTION|Section|CLAUSE|Clause|A ?R ?T ?I ?C ?L ?E|S ECTION|§"
 _NUMBER = re.compile(
-    r"(?<![^\s\[“\"])(?=[0-9A-Z§])(?:"
-    rf"(?P<word>{_WORD})\s?"
-    rf"(?P<worded>{_SPACED}|{_DECIMAL}|(?:[IVXL]{{1,7}}|{NUMBER_WORD})\b)"
-    rf"|(?P<bare>{_SPACED}|{_DECIMAL}|(?:[IVX]{{1,6}}|[A-Z])(?=\.\s))"
-    r")(?P<stop> ?[.:](?![0-9]))?"
+    rf"(?<![^\s\[“\"])(?=[0-9A-Z§])(?:(?P<word>{_WORD})\s?)?"
+    rf"(?P<number>{_MIXED}|{_DECIMAL}"
+    rf"|(?(word)(?:[IVXL]{{1,7}}|{NUMBER_WORD})\b|(?:[IVX]{{1,6}}|[A-Z])(?=\.\s)))"
+    r"(?P<stop> ?[.:](?![0-9]))?"
 )
 # A number may be set hard against its heading ("1.1Amount"), but not against "%" or "(a)".
 _GLUED_HEADING = re.compile(r"[A-Z][A-Za-z]|[“\"][A-Z]|\[|[—–]|-[A-Z ]")
@@ -26,7 +33,6 @@ _CONTINUES_CITATION = re.compile(
     r"|shall|SHALL|will|WILL|is|IS)\b|\([A-Z][a-z]{2})"
 )
 _AMOUNT = re.compile(r"\s?(?:%|percent|per cent|million|billion|[ap]\.m|[AP]\.?M\b|to 1\b|x\b)")
-_COMPONENT = re.compile(r"([0-9]+)([A-Z]?)")
 
 _LEAD_WEIGHTS = {
     Lead.BLOCK: 3.0,
@@ -38,14 +44,29 @@ _LEAD_WEIGHTS = {
     Lead.PROSE: -2.0,
 }
 _LEAST_WEIGHT = -1.5
+_LEAST_SPACED_WEIGHT = 1.0
 
 
-def find_numbers(layout: Layout) -> Iterator[Marker]:
-    for match in _NUMBER.finditer(layout.text):
+def find_numbers(layout: Layout) -> list[Marker]:
+    text = layout.text
+    matches = (match for match in _SPACED.finditer(text) if " " in match["number"])
+    spaced = [m for m in _markers(layout, matches) if m.weight >= _LEAST_SPACED_WEIGHT]
+    spans = [Span(marker.start, marker.end) for marker in spaced]
+    starts = {marker.start for marker in spaced}
+    # "2 3.1" may be 23.1, or a page number and 3.1, so the sequence is offered both.
+    return spaced + [
+        marker
+        for marker in _markers(layout, _NUMBER.finditer(text))
+        if not covers(spans, marker.start) or ("." in marker.label and marker.start not in starts)
+    ]
+
+
+def _markers(layout: Layout, matches: Iterable[re.Match[str]]) -> Iterator[Marker]:
+    for match in matches:
         start = match.start()
         if start and layout.text[start - 1] in '[“"':
             start -= 1
-        printed = (match["worded"] or match["bare"]).replace(" ", "")
+        printed = match["number"].replace(" ", "")
         weight = _weigh(layout, match, start, printed)
         if weight is None or weight < _LEAST_WEIGHT:
             continue
@@ -53,24 +74,27 @@ def find_numbers(layout: Layout) -> Iterator[Marker]:
         readings = _readings(printed, bool(word))
         if readings:
             label = f"Article {printed}" if word == "Article" else printed
-            single = len(readings[0].path) == 1
             form = word + ("1" if printed[0].isdigit() else "I")
-            form += "." if single and match["stop"] and not word else ""
+            form += "." if match["stop"] and not word and len(readings[0].path) == 1 else ""
             yield Marker("number", start, match.end(), label, weight, readings, form)
 
 
 def _readings(printed: str, worded: bool) -> tuple[Reading, ...]:
-    if printed[0].isdigit():
-        path: Path = tuple(
-            int(digits) + (letter_value(suffix) or 0) / 100
-            for digits, suffix in _COMPONENT.findall(printed)
-        )
+    first, *others = printed.split(".")
+    rest = tuple(_component(part) for part in others)
+    if first[0].isdigit():
         # "12.0" heads 12.1.
-        return (Reading("number", path[:-1] if len(path) > 1 and not path[-1] else path),)
-    number = cardinal_value(printed) if worded else roman_value(printed)
-    letter = None if worded or len(printed) > 1 else letter_value(printed)
+        return (Reading("number", (_component(first), *(rest if any(rest) else ()))),)
+    number = cardinal_value(first) if worded else roman_value(first)
+    letter = letter_value(first) if len(first) == 1 else None
     values = (("number", number), ("capital", letter))
-    return tuple(Reading(series, (value,)) for series, value in values if value)
+    return tuple(Reading(series, (value, *rest)) for series, value in values if value)
+
+
+def _component(part: str) -> float:
+    digits = part.rstrip(ascii_uppercase)
+    letter = letter_value(part[len(digits) :]) or 0
+    return int(digits) + letter / 100 if digits else letter
 
 
 def _weigh(layout: Layout, match: re.Match[str], start: int, printed: str) -> float | None:

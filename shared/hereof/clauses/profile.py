@@ -2,15 +2,17 @@
 
 import datetime
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from hereof.clauses.dates import find_dates
 from hereof.clauses.governing_law import find_governing_law
 from hereof.clauses.parties import (
+    LISTS_PARTIES,
     companies_in,
     distinct,
     parties_in_opening,
-    roles_in,
+    roles_among,
     signatories,
 )
 from hereof.clauses.titles import find_title
@@ -20,78 +22,105 @@ from hereof.domain.text import Document
 MOST_TOPICS = 24
 _FRONT_CHARS = 12_000
 _OPENING_CHARS = 2_500
+# A filing wraps an agreement if this much comes before an attachment that has most of the sections.
+_WRAPPER_CHARS = 30_000
 
-_LISTS_PARTIES = re.compile(r"(?i:\b(?:between|among(?:st)?)\b)|\b(?:made|entered into) by\b")
-_NAMES_ITSELF = re.compile(r"\b(?:This|THIS) [A-Z]|\((?:this|the|This) [\"“]")
+_NAMES_ITSELF = re.compile(r"\b(?:This|THIS)\s[A-Z]|\((?:this|the|This) [\"“]")
+_PARAGRAPH_END = re.compile(
+    r"(?<!Inc)(?<!INC)(?<!Ltd)(?<!Corp)(?<![.\s]\w)\.[”\")]?\n(?!\W*(?i:and)\b)"
+)
 _DATING = re.compile(
-    r"(?i:dated?|as of|made|entered into|effective|executed|signed|day of|\bon|\bthis)"
-    r"[ :,]{1,3}(?i:(?:as of|on|the|this|effective) )*\Z"
+    r"(?i:dated?|as of|made|entered into|effective|executed|signed|\bon|\bthis|from)"
+    r"[\s:,|]{1,4}(?i:(?:as of|on|the|this|effective) )*\Z"
 )
 # "... to the Credit Agreement dated March 1, 2020" dates that agreement, and not this one.
 _OTHER_INSTRUMENT = re.compile(
-    r"(?:\b(?:to|of|amends|under|in) (?:the|that certain|an?)|that certain) [A-Z][^.;]{0,140}?"
-    r"(?:Agreement|Contract|Lease|Note|Indenture|Merger)[^.;]{0,40}\Z"
+    r"(?:\b(?:to|of|amends|under|in|into|on) (?:the|an?)|that certain)\s[^;]{0,140}?"
+    r"(?:Agreement|Contract|Lease|Note|Indenture|Merger)[^.;]{0,50}\Z"
 )
-_LAW_HEADING = re.compile(r"(?i:governing|applicable law|choice of law|\blaw\b|jurisdiction)")
+_RETURNS_TO_ITSELF = re.compile(
+    r"(?:\bis|(?:[Tt]his|the) [\"“](?:\w+ )?Amendment[^()]{0,9}\),?) [a-z ]*\Z"
+)
+_DEFINES_ITSELF = re.compile(r",? \([Tt]his [\"“]")
 
 
 def find_profile(document: Document, clauses: Sequence[Clause]) -> Profile:
     text = document.text
-    front = _front(text, clauses)
+    clauses = _wrapped_agreement(clauses) or clauses
+    opening_clauses = _front(clauses)
+    front = "".join(clause.span.of(text) for clause in opening_clauses)[: 2 * _FRONT_CHARS]
     opening = _opening(front)
-    signatures = "\n".join(_signatures(text, clauses))[:_FRONT_CHARS]
+    cover = front[:_OPENING_CHARS]
+    signatures = _signatures(text, clauses)
     parties = parties_in_opening(opening)
-    if len(parties) < 2:
-        parties = distinct([*parties, *parties_in_opening(front[:_OPENING_CHARS])])
-    if len(parties) < 2:
-        parties = distinct([*parties, *signatories(signatures)])
-    if len(parties) < 2:
-        parties = distinct([*parties, *companies_in(front[:_OPENING_CHARS])])
+    for others in (companies_in(cover), signatories(signatures)):
+        parties = parties if len(parties) > 1 else distinct([*parties, *others])
+    terms = (term for clause in opening_clauses for term in clause.terms if term in opening)
     return Profile(
         title=find_title(front),
-        date=_own_date(opening) or _own_date(front[:_OPENING_CHARS]) or _signed_on(signatures),
+        date=_own_date(opening) or _own_date(cover) or _signed_on(signatures),
         parties=tuple(parties),
-        governing_law=find_governing_law(_law_clauses(text, clauses)),
+        governing_law=find_governing_law(text, clauses),
         topics=_topics(clauses),
-        roles=tuple(roles_in(opening)),
+        roles=tuple(roles_among(terms)) if LISTS_PARTIES.search(opening) or parties else (),
     )
 
 
-def _front(text: str, clauses: Sequence[Clause]) -> str:
-    """What comes before the first section, less the contents."""
-    pieces: list[str] = []
+def _wrapped_agreement(clauses: Sequence[Clause]) -> Sequence[Clause]:
+    """The annex of a proxy statement or the like that holds the agreement itself."""
+    roots: dict[int | None, int] = {}
+    sections: Counter[int] = Counter()
+    for clause in clauses:
+        roots[clause.id] = roots.get(clause.parent, clause.id)
+        sections[roots[clause.id]] += clause.kind == "section" and "." in clause.label
+    attached = {root: n for root, n in sections.items() if clauses[root].kind == "attachment"}
+    if not attached or sum(attached.values()) < max(sections.total(), 20):
+        return ()
+    annex = max(attached, key=lambda root: attached[root])
+    own = [c for c in clauses if c.id < annex and c.kind in ("section", "article")]
+    headed = [clause for clause in own if clause.heading]
+    if clauses[annex].span.start < _WRAPPER_CHARS or len(headed) > 2 * len(own) / 3:
+        return ()
+    return [clause for clause in clauses if roots[clause.id] == annex]
+
+
+def _front(clauses: Sequence[Clause]) -> list[Clause]:
+    """What comes before the recitals or the first section, less the contents."""
+    front: list[Clause] = []
     length = 0
     for clause in clauses:
-        body = clause.kind in ("article", "section", "definition", "signature")
+        body = clause.kind in ("recital", "article", "section", "definition", "signature")
         if length > _FRONT_CHARS or (body and length > 200):
             break
         if clause.kind != "contents":
-            pieces.append(clause.span.of(text))
-            length += len(pieces[-1])
-    return "".join(pieces)[: 2 * _FRONT_CHARS]
+            front.append(clause)
+            length += clause.span.end - clause.span.start
+    return front
 
 
 def _opening(front: str) -> str:
     """The sentence that makes the agreement. A cover lists the parties too, but gives no roles."""
-    recitals = re.search(r"WHEREAS|Whereas|RECITALS|WITNESSETH|BACKGROUND|NOW,? THEREFORE", front)
-    before = front[: recitals.start()] if recitals and recitals.start() > 150 else front
     openings = []
-    for between in _LISTS_PARTIES.finditer(before):
+    for between in LISTS_PARTIES.finditer(front):
         start = max(between.start() - 500, 0)
-        naming = _NAMES_ITSELF.search(before, start, between.start())
-        start = max(before.rfind("\n", start, naming.start()) + 1, start) if naming else start
-        openings.append((not naming, not re.search(r"[\"“]", before[between.end() :][:400]), start))
-    start = min(openings)[2] if openings else 0
-    return before[start : start + _OPENING_CHARS]
+        naming = _NAMES_ITSELF.search(front, start, between.start())
+        if naming:
+            start = max(front.rfind("\n", start, naming.start()) + 1, start)
+        roles = re.search(r"[\"“]", front[between.end() : between.end() + 400])
+        openings.append((not roles, not naming, start, between.end()))
+    if not openings:
+        return front[:_OPENING_CHARS]
+    _, _, start, listed = min(openings)
+    end = _PARAGRAPH_END.search(front, listed, start + _OPENING_CHARS)
+    return front[start : end.end() if end else start + _OPENING_CHARS]
 
 
 def _own_date(text: str) -> datetime.date | None:
     undeclared = None
     for span, date in find_dates(text):
         before = text[max(span.start - 220, 0) : span.start]
-        if _OTHER_INSTRUMENT.search(before.rpartition("\n")[2]) and not re.search(
-            r"(?:\bis|[Tt]his [\"“]\w+[\"”]\),?) [a-z ]*\Z", before[-70:]
-        ):
+        own = _RETURNS_TO_ITSELF.search(before[-90:]) or _DEFINES_ITSELF.match(text, span.end)
+        if not own and _OTHER_INSTRUMENT.search(before.rpartition("\n")[2]):
             continue
         if _DATING.search(before[-40:]):
             return date
@@ -101,12 +130,15 @@ def _own_date(text: str) -> datetime.date | None:
     return undeclared
 
 
-def _signatures(text: str, clauses: Sequence[Clause]) -> list[str]:
-    for position, clause in enumerate(clauses):
-        if clause.kind == "signature":
-            end = next((c for c in clauses[position:] if c.kind == "attachment"), None)
-            return [text[clause.span.start : end.span.start if end else len(text)]]
-    return [text[-1500:]]
+def _signatures(text: str, clauses: Sequence[Clause]) -> str:
+    """From the words of execution, or else the end of the body, to the first attachment."""
+    if not clauses:
+        return ""
+    attachments = (c.span.start for c in clauses[1:] if c.kind == "attachment")
+    end = next(attachments, clauses[-1].span.end)
+    signatures = (c.span.start for c in clauses if c.kind == "signature" and c.span.start < end)
+    start = next(signatures, max(end - 1500, 0))
+    return text[start : min(end, start + _FRONT_CHARS // 3)]
 
 
 def _signed_on(signatures: str) -> datetime.date | None:
@@ -114,31 +146,19 @@ def _signed_on(signatures: str) -> datetime.date | None:
     dates = (
         date
         for span, date in find_dates(signatures)
-        if _DATING.search(signatures[max(span.start - 40, 0) : span.start])
+        if re.search(
+            r"(?i:date\W{1,4}|(?:executed|signed)\b[^.]{0,70}\s)\Z", signatures[: span.start][-90:]
+        )
     )
     return max(dates, default=None)
 
 
-def _law_clauses(text: str, clauses: Sequence[Clause]) -> list[str]:
-    headed: set[int | None] = set()
-    likely, others = [], []
-    for clause in clauses:
-        own = clause.span.of(text)
-        if _LAW_HEADING.search(clause.heading) or clause.parent in headed:
-            headed.add(clause.id)
-            likely.append(own)
-        elif clause.kind != "contents" and (
-            "onstrued" in own or "overned" in own or "OVERNED" in own
-        ):
-            others.append(own)
-    return likely + others
-
-
 def _topics(clauses: Sequence[Clause]) -> tuple[str, ...]:
     """The headings of the top level, or of the top two where there are few."""
-    top = [c for c in clauses if c.parent is None and c.heading and c.kind != "definition"]
+    ids = {clause.id for clause in clauses}
+    roots = {clause.id for clause in clauses if clause.parent not in ids}
+    headed = [clause for clause in clauses if clause.heading and clause.kind != "definition"]
+    top = [clause for clause in headed if clause.id in roots]
     if len(top) < 4:
-        ids = {clause.id for clause in clauses if clause.parent is None}
-        top += [c for c in clauses if c.parent in ids and c.heading and c.kind != "definition"]
-    headings = (clause.heading.lower()[:80] for clause in top)
-    return tuple(dict.fromkeys(headings))[:MOST_TOPICS]
+        top += [clause for clause in headed if clause.parent in roots]
+    return tuple(dict.fromkeys(clause.heading.lower()[:80] for clause in top))[:MOST_TOPICS]

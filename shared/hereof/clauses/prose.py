@@ -1,9 +1,10 @@
-"""Divides text that has no numbers: tables, recitals and plain paragraphs."""
+"""Divides text that has no numbers: recitals, headed passages, tables and plain paragraphs."""
 
 import re
 from collections.abc import Iterator
 
 from hereof.clauses.drafts import Draft
+from hereof.clauses.headings import find_unnumbered_heading
 from hereof.clauses.layout import Layout
 from hereof.clauses.sentences import sentence_starts
 from hereof.domain.clauses import ClauseKind
@@ -12,39 +13,58 @@ from hereof.domain.clauses import ClauseKind
 _SHORT_LINE = 100
 # Unnumbered text that is run together is divided at a sentence, once it is this long.
 _LONG_PARAGRAPH = 2500
+_FEWEST_HEADINGS = 3
 
-_RECITALS = (
-    r"(?:R ?E ?C ?I ?T ?A ?L ?S?|W ?I ?T ?N ?E ?S ?S ?E ?T ?H|BACKGROUND|PRELIMINARY STATEMENTS?)\b"
-    r"|(?<![^\n])(?:Recitals?|Background|Preliminary Statements?|Witnesseth):?(?=\n| [A-Z(])"
+RECITALS_HEADING = (
+    r"(?:R ?E ?C ?I ?T ?A ?L(?: ?S)?|W ?I ?T ?N ?E ?S ?S ?E ?T ?H|BACKGROUND"
+    r"|PRELIMINARY STATEMENTS?)\b"
+    r"|(?<![^\n])(?:Recitals?|Background|Preamble|Preliminary Statements?|Witnesseth):?"
+    r"(?=\n| [A-Z(])"
+)
+OPERATIVE_WORDS = (
+    r"NOW,? (?i:therefore|wherefore|it is)|Now,? [Tt]herefore|IT IS (?:HEREBY )?AGREED"
+    r"|Accordingly, (?:the parties|in consideration)|AGREED TERMS|Agreed [Tt]erms\n"
 )
 _FRONT = re.compile(
-    rf"(?<!\S)(?:(?P<heading>{_RECITALS})|(?P<recital>WHEREAS|Whereas)\b"
-    r"|(?P<operative>NOW,? (?i:therefore|wherefore|it is)|Now,? [Tt]herefore"
-    r"|IT IS (?:HEREBY )?AGREED|Accordingly, (?:the parties|in consideration)))"
+    rf"(?<!\S)(?:{RECITALS_HEADING}|(?:WHEREAS|Whereas)\b|(?P<operative>{OPERATIVE_WORDS}))"
 )
+_OWN_NUMBER = re.compile(r"(?<!\S)\(?\w[.)] \Z")
+_LISTED_LINE = re.compile(r"\n\(?\w{1,4}[.)] ")
+_SIGNS = re.compile(r"\b(?:By|BY|Name|NAME|Title|TITLE|Signature)\b ?:|/s/|____")
 
 
 def split_front(layout: Layout, preamble: Draft, end: int) -> list[Draft]:
-    """The opening words, each recital, and the words of agreement."""
+    """Each recital, and the words of agreement, after the opening words."""
     drafts = [preamble]
     parent = preamble if preamble.kind == "attachment" else preamble.parent
     for match in _FRONT.finditer(layout.text, preamble.body, end):
         start, last = match.start(), drafts[-1]
         kind: ClauseKind = "preamble" if match["operative"] else "recital"
-        if start == last.start:
-            last.kind = kind
+        start -= 4 * layout.text.endswith("AND ", 0, start)
         # "RECITALS", "A." or "(1)" belongs with the "WHEREAS" that follows it.
-        elif not (last.kind == "recital" and start - last.start < 30):
-            number = re.search(r"(?<!\S)\(?\w[.)] \Z", layout.text[max(start - 5, 0) : start])
-            start -= len(number[0]) if number and start - len(number[0]) > last.start else 0
+        if last.kind != "recital" or start - last.start > 30:
+            number = _OWN_NUMBER.search(layout.text, max(start - 5, last.body), start)
+            start = number.start() if number else start
             drafts.append(Draft(kind, start, start, parent))
-    return drafts
+    return drafts[1:]
+
+
+def split_headed(layout: Layout, draft: Draft, end: int) -> list[Draft]:
+    """Where headings do the work of numbers, a node for each."""
+    parent = draft if draft.label or draft.heading else draft.parent
+    drafts = []
+    for index in range(layout.block_index(draft.start) + 1, layout.block_index(end - 1) + 1):
+        start = layout.blocks[index].span.start
+        if heading := find_unnumbered_heading(layout, index, end):
+            drafts.append(Draft("paragraph", start, start, parent, heading=heading))
+    listed = len(_LISTED_LINE.findall(layout.text, draft.start, end))
+    return drafts if len(drafts) >= max(_FEWEST_HEADINGS, listed / 4) else []
 
 
 def split_tables(layout: Layout, clause: Draft, end: int) -> Iterator[Draft]:
     """A node for each table in the clause's own text, and one for the text that resumes."""
     first = layout.block_index(clause.start)
-    parent = clause.parent if clause.kind in ("paragraph", "preamble") else clause
+    parent = clause if clause.label or clause.heading else clause.parent
     # Rows that go on from the row that the clause starts in are the clause's own.
     in_table = opened_in_table = layout.blocks[first].kind == "table_row"
     for index in range(first + 1, layout.block_index(end - 1) + 1):
@@ -53,28 +73,42 @@ def split_tables(layout: Layout, clause: Draft, end: int) -> Iterator[Draft]:
             in_table = not in_table
             if in_table or not opened_in_table:
                 start = block.span.start
-                yield Draft("table" if in_table else "paragraph", start, start, parent)
+                resumed: ClauseKind = "preamble" if clause.kind == "preamble" else "paragraph"
+                yield Draft("table" if in_table else resumed, start, start, parent)
             opened_in_table = False
 
 
 def split_paragraphs(layout: Layout, draft: Draft, end: int) -> Iterator[Draft]:
-    """Further nodes for unnumbered text. A short line is kept with the paragraph that it heads."""
-    parent = draft if draft.kind in ("attachment", "signature") else draft.parent
+    """Further nodes for unnumbered text."""
+    holds = draft.kind in ("attachment", "signature") or draft.heading
+    parent = draft if holds else draft.parent
     kind: ClauseKind = draft.kind if draft.kind in ("preamble", "recital") else "paragraph"
-    since, complete = draft.start, False
+    starts = list(_paragraph_starts(layout, draft, end))
+    for start, stop in zip(starts, [*starts[1:], end], strict=False):
+        signs = draft.kind == "signature" and _SIGNS.search(layout.text, start, stop)
+        yield Draft("signature" if signs else kind, start, start, parent)
+
+
+def _paragraph_starts(layout: Layout, draft: Draft, end: int) -> Iterator[int]:
+    """A short line is kept with the paragraph that it heads."""
+    text, since, complete = layout.text, draft.start, False
     for index in range(layout.block_index(draft.start), layout.block_index(end - 1) + 1):
         block = layout.blocks[index]
         start, stop = max(block.span.start, draft.start), min(block.span.end, end)
-        full = start - since > _LONG_PARAGRAPH
+        if start >= stop:
+            continue
         headed = block.kind == "heading" and start - since > _SHORT_LINE
-        if start < stop and (full or headed or (complete and not layout.text[start].islower())):
+        if start - since > _LONG_PARAGRAPH or headed or (complete and not text[start].islower()):
             since = start
-            yield Draft(kind, start, start, parent)
+            yield start
         if stop - since > _LONG_PARAGRAPH:
-            for sentence in sentence_starts(layout.text, start, stop):
+            for sentence in sentence_starts(text, start, stop):
                 if sentence - since > _LONG_PARAGRAPH // 2 and stop - sentence > _SHORT_LINE:
                     since = sentence
-                    yield Draft(kind, sentence, sentence, parent)
-        complete = stop - start >= _SHORT_LINE or (
-            stop - start > 30 and layout.text[stop - 1] in ".。"
-        )
+                    yield sentence
+        if draft.kind == "signature":
+            complete = stop - start >= 4 * _SHORT_LINE
+        elif text[stop - 1] in ".。":
+            complete = stop - start > 30
+        else:
+            complete = stop - start >= _SHORT_LINE and text[stop - 1] not in ":,"

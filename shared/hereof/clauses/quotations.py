@@ -29,7 +29,8 @@ _CHANGES = re.compile(
 )
 _ANNOUNCES = re.compile(r"follow|below|\bread|lieu|there(?:of|for|to)$|with$|entirety$|place$")
 _GIVES_WORDING = re.compile(
-    r"\bread\b|restat|entirety|\badd|insert|replac|substitut|lieu|\bnew\b|following (?!respect|manner)"
+    r"\bread\b|restat|entirety|\badd|insert|replac|substitut|lieu|\bnew\b"
+    r"|following (?!respect|manner)"
 )
 _NAMES_PROVISION = re.compile(
     r"(?i:section|article|clause|paragraph|definition|defined term|sentence|schedule|exhibit"
@@ -46,9 +47,12 @@ class Quotations:
             colon.end() for colon in _COLON.finditer(text) if _quotes_next(text, colon.start())
         ]
 
+    def begin_in(self, start: int, end: int) -> list[int]:
+        return self._starts[bisect_right(self._starts, start) : bisect_left(self._starts, end)]
+
     def among(self, markers: Sequence[Marker], start: int, end: int) -> list[Marker]:
         """The markers, in order, with one more where each quotation in this stretch begins."""
-        starts = self._starts[bisect_right(self._starts, start) : bisect_left(self._starts, end)]
+        starts = self.begin_in(start, end)
         if not starts:
             return list(markers)
         text, opening = self._text, set(starts)

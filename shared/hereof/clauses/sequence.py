@@ -28,6 +28,9 @@ REPEATED_NUMBER = 3.5
 MISPRINTED_NUMBER = 3.6
 LONGEST_JUMP = 10.0
 LEAVE_QUOTED_LIST = 5.0
+NEXT_INSTRUCTION = 4.0
+# The least weight of a marker that starts a sentence. A quotation does not end before one does.
+SET_APART = 1.9
 # Quoted markers earn less, so that a quotation cannot swallow the document's own numbering.
 QUOTED_SHARE = 0.8
 
@@ -117,8 +120,10 @@ def _counting_moves(
         # What is quoted starts wherever the amended provision does.
         cost = 0.0 if marker.opens_quotation else min(_opening_cost(state, reading), OPEN_LIST * 2)
         yield _Move(earned - cost, _open(state, marker, reading), None)
-        if marker.opens_quotation:
+        if marker.opens_quotation or not (marker.weight >= SET_APART or marker.follows_quotation):
             return
+    elif quoting and marker.weight >= SET_APART:
+        leaving = -NEXT_INSTRUCTION
     for depth in range(len(own)):
         if step := _continue(own, depth, marker, reading):
             placement = Placement(marker, reading, depth, opens_list=False)
@@ -129,7 +134,7 @@ def _counting_moves(
             cost -= OPEN_LIST
         reached = _open(own, marker, reading)
         placement = Placement(marker, reading, len(reached) - 1, opens_list=True)
-        yield _Move(marker.weight - cost, reached, placement)
+        yield _Move(marker.weight - cost - min(leaving, 0.0), reached, placement)
 
 
 def _opening_cost(state: State, reading: Reading) -> float:

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
-from hereof.clauses.contents import find_contents, outside
+from hereof.clauses.contents import find_contents, find_indexes
 from hereof.clauses.dividers import find_dividers
 from hereof.clauses.drafts import Draft
-from hereof.clauses.layout import Layout
+from hereof.clauses.layout import Layout, covers
 from hereof.clauses.markers import Marker, Path
 from hereof.clauses.numbers import find_numbers
+from hereof.clauses.prose import OPERATIVE_WORDS, RECITALS_HEADING
 from hereof.clauses.quotations import Quotations
 from hereof.clauses.sequence import Placement, best_sequence
 from hereof.domain.clauses import ClauseKind
@@ -17,13 +19,11 @@ from hereof.domain.text import Span
 
 # An attachment must be attached to something: this much text that is not contents.
 _SHORTEST_BODY = 600
-_OPERATIVE_WORDS = re.compile(
-    r"(?i:now,? therefore|agreed?s? as follows|it is (?:hereby )?agreed|agreed terms)"
-)
-_RECITAL_WORDS = re.compile(
-    r"WHEREAS|Whereas|R ?E ?C ?I ?T ?A ?L|Recitals|BACKGROUND|Background|W ?I ?T ?N ?E ?S ?S ?E"
-    r"|PRELIMINARY STATEMENT"
-)
+# Entries in a list of exhibits are no further apart than this.
+_LISTED_WITHIN = 160
+_IN_AN_INDEX = 4.0
+_OPERATIVE_WORDS = re.compile(rf"{OPERATIVE_WORDS}|(?i:agreed?s? as follows)")
+_RECITAL_WORDS = re.compile(rf"WHEREAS|Whereas|{RECITALS_HEADING}")
 
 
 @dataclass(slots=True, eq=False)
@@ -46,10 +46,16 @@ class _Run:
 def build_skeleton(layout: Layout, quotations: Quotations, *, fragment: bool) -> list[Draft]:
     text = layout.text
     markers = _distinct([*find_dividers(layout), *find_numbers(layout)])
-    contents = [] if fragment else find_contents(layout, markers)
-    markers = outside(markers, contents)
+    contents: list[Span] = []
     if not fragment:
-        markers = list(_attached_to_something(markers, contents))
+        indexes = find_indexes(text)
+        for marker in markers:
+            marker.weight -= _IN_AN_INDEX * covers(indexes, marker.start)
+        contents = find_contents(
+            layout, [m for m in markers if not covers(indexes, m.start)], indexes
+        )
+        markers = [marker for marker in markers if not covers(contents, marker.start)]
+        markers = list(_attached_to_something(_unlisted(markers), contents))
     placements = best_sequence(quotations.among(markers, 0, len(text)), starts_anywhere=fragment)
 
     drafts: list[Draft] = []
@@ -63,7 +69,7 @@ def build_skeleton(layout: Layout, quotations: Quotations, *, fragment: bool) ->
             if not (kind == "signature" and drafts and drafts[-1].kind == "signature"):
                 drafts.append(draft)
             scope = attachment if kind == "signature" else draft
-        runs = _runs(numbered, end)
+        runs = _runs(text, numbered, end)
         for run, following in zip(runs, [*runs[1:], None], strict=False):
             if fragment or not _is_incidental(text, run, following):
                 drafts += _sections(run, scope)
@@ -76,9 +82,27 @@ def _distinct(markers: list[Marker]) -> list[Marker]:
     """In order, and without the "3" of "Schedule 3"."""
     kept: list[Marker] = []
     for marker in sorted(markers, key=lambda marker: marker.start):
-        if not kept or marker.start >= max(kept[-1].end, kept[-1].start + 1):
+        last = kept[-1] if kept else None
+        # Two readings of one number may overlap.
+        if not last or (
+            marker.start > last.start and (marker.start >= last.end or marker.role == last.role)
+        ):
             kept.append(marker)
     return kept
+
+
+def _unlisted(markers: list[Marker]) -> list[Marker]:
+    """Leave out the entries of a list of exhibits that are themselves set out further on."""
+    attachments = [marker for marker in markers if marker.role == "attachment"]
+    last = {marker.label: marker.start for marker in attachments}
+    listed = {
+        marker.start
+        for pair in pairwise(attachments)
+        if pair[1].start - pair[0].end < _LISTED_WITHIN and pair[0].label != pair[1].label
+        for marker in pair
+        if last[marker.label] > pair[1].start and last[pair[0].label] > pair[1].start
+    }
+    return [marker for marker in markers if marker.start not in listed]
 
 
 def _attached_to_something(markers: list[Marker], contents: list[Span]) -> Iterator[Marker]:
@@ -109,7 +133,7 @@ def _divisions(
     yield divider, numbered, length
 
 
-def _runs(placements: list[Placement], end: int) -> list[_Run]:
+def _runs(text: str, placements: list[Placement], end: int) -> list[_Run]:
     """The outermost lists. One that interrupts another for good takes its place."""
     outermost: list[_Run] = []
     stack: list[tuple[int, _Run]] = []
@@ -125,14 +149,14 @@ def _runs(placements: list[Placement], end: int) -> list[_Run]:
     runs = []
     for run in outermost:
         runs.append(run)
-        while run.inner and _supersedes(run.inner[-1], run):
+        while run.inner and _supersedes(text, run.inner[-1], run):
             successor = run.inner.pop()
             run.end, run = successor.start, successor
             runs.append(run)
     return runs
 
 
-def _supersedes(inner: _Run, outer: _Run) -> bool:
+def _supersedes(text: str, inner: _Run, outer: _Run) -> bool:
     last = outer.placements[-1]
     if inner.start < last.marker.start:
         return False
@@ -140,7 +164,15 @@ def _supersedes(inner: _Run, outer: _Run) -> bool:
         return False
     if inner.has_decimals and len(inner.placements) > 2:
         return True
-    return inner.end - inner.start > inner.start - outer.start and len(inner.placements) > 1
+    if _is_article(inner.placements[0]) or _OPERATIVE_WORDS.search(
+        text, last.marker.end, inner.start
+    ):
+        return True
+    longer = inner.end - inner.start > 3 * (inner.start - outer.start)
+    # Numbering that starts again in the same style, over items as long as sections are.
+    count = len(inner.placements)
+    alike = inner.placements[0].marker.form == last.marker.form and count > 3
+    return (longer and count > 1) or (alike and inner.end - inner.start > _SHORTEST_BODY * count)
 
 
 def _is_article(placement: Placement) -> bool:
@@ -154,6 +186,8 @@ def _is_incidental(text: str, run: _Run, following: _Run | None) -> bool:
         return first.marker.weight < 4 or first.reading.path > (1, 1)
     if not following or run.has_decimals or _is_article(first):
         return False
+    if first.reading.series == "capital" and len(run.placements) < len(following.placements):
+        return True
     return bool(
         _RECITAL_WORDS.search(text, max(run.start - 400, 0), run.start + 20)
         and not _OPERATIVE_WORDS.search(text, max(run.start - 400, 0), run.start)
@@ -184,15 +218,11 @@ def _sections(run: _Run, scope: Draft | None) -> Iterator[Draft]:
         while inner and (last or inner[-1].start < run.placements[position + 1].marker.start):
             nested = inner.pop()
             numbered = nested.placements[0].reading.series == "number"
-            if (
-                (len(nested.placements) > 1
-                and nested.has_decimals)
-                or (
-                    numbered
-                    and len(path) == 1
-                    and not run.has_decimals
-                    and (_is_article(placement) or nested.placements[0].marker.form[0] == "S")
-                )
+            if (len(nested.placements) > 1 and nested.has_decimals) or (
+                numbered
+                and len(path) == 1
+                and not run.has_decimals
+                and (_is_article(placement) or nested.placements[0].marker.form[0] == "S")
             ):
                 yield from _sections(nested, draft)
 
@@ -220,7 +250,7 @@ def _with_contents(drafts: list[Draft], contents: list[Span], text: str) -> list
             added.append(Draft("preamble", end, end))
     merged = sorted([*drafts, *added], key=lambda draft: draft.start)
     unplaced = set(added)
-    for previous, draft in zip(merged, merged[1:], strict=False):
+    for previous, draft in pairwise(merged):
         if draft in unplaced:
             holder: Draft | None = previous
             while holder and holder.kind != "attachment":

@@ -14,6 +14,7 @@ from hereof.clauses.sequence import Placement, best_sequence
 
 _RUNS_ON = re.compile(r"(?:[;,]|\b(?:and|or|plus|minus))\s*\Z")
 _FLUSH_LINE = re.compile(r"(?<=[;,.]\n)(?=[a-z]|PROVIDED|Provided)|(?<=[;,]\n)(?=[A-Z])")
+_ONE_RECITAL = re.compile(r"(?i:whereas),? [A-Za-z]{2}|(?i:whereas), \(")
 _NEW_LINE = re.compile(r"(?<=[.;,]\n)")
 
 
@@ -23,84 +24,109 @@ def find_subclauses(
     markers = _markers(layout, clause, end)
     if not markers:
         return []
-    placements = best_sequence(
-        quotations.among(markers, clause.body, end), starts_anywhere=fragment
-    )
-    _promote_restarts(placements)
+    markers = quotations.among(markers, clause.body, end)
+    placements = best_sequence(markers, starts_anywhere=fragment)
+    last_items = _last_items(placements)
+    _promote_restarts(placements, last_items)
     drafts: list[Draft] = []
-    # By depth: the latest item of each open list.
+    # By depth: the clause that takes whatever is nested under the latest item of each open list.
     stack: list[Draft] = []
-    for position, placement in enumerate(placements):
+    limits = [*(placement.marker.start for placement in placements[1:]), end]
+    for position, (placement, limit) in enumerate(zip(placements, limits, strict=False)):
         marker = placement.marker
         del stack[placement.depth :]
         parent = stack[-1] if stack else clause
-        if marker.role == "definition":
-            terms = tuple(marker.label.split("\n"))
-            draft = Draft("definition", marker.start, marker.start, parent, "", terms[0], terms)
-        else:
-            label = parent.label + marker.label if parent.kind != "attachment" else marker.label
-            draft = Draft("subclause", marker.start, marker.end, parent, label)
-        drafts.append(draft)
-        stack.append(draft)
-        following = placements[position + 1] if position + 1 < len(placements) else None
-        ends_list = following is None or following.depth < placement.depth
-        if ends_list and marker.role == "limb" and not placement.opens_list:
-            limit = following.marker.start if following else end
+        drafts.append(_draft(layout, marker, parent))
+        stack.append(drafts[-1])
+        if position in last_items and marker.role == "limb" and not placement.opens_list:
             flush = _flush_start(layout, marker, limit)
-            if flush is not None and not quotations.among([], marker.start, flush):
+            if flush < limit and not quotations.begin_in(marker.start, flush):
                 drafts.append(Draft("paragraph", flush, flush, parent))
+                stack[-1] = parent
     return drafts
+
+
+def _draft(layout: Layout, marker: Marker, parent: Draft) -> Draft:
+    if marker.role == "definition":
+        terms = tuple(marker.label.split("\n"))
+        return Draft("definition", marker.start, marker.start, parent, "", terms[0], terms)
+    draft = Draft("subclause", marker.start, marker.end, parent, marker.label)
+    numeral = marker.label.strip("()")
+    if parent.kind == "attachment":
+        # An attachment's "(1)" and "(2)" are its sections.
+        if numeral.isdigit() and marker.form != "inline":
+            draft.kind, draft.label = "section", numeral
+    elif _is_recital(layout, marker, parent):
+        draft.kind, draft.label = "recital", f"Recital {numeral}"
+    else:
+        draft.label = parent.label + marker.label
+    return draft
+
+
+def _is_recital(layout: Layout, marker: Marker, parent: Draft) -> bool:
+    """An item of a list under "RECITALS", or a lettered paragraph after the opening words."""
+    if parent.kind == "recital":
+        opening = layout.text[parent.start : parent.start + 40]
+        return not parent.label and not _ONE_RECITAL.search(opening) and marker.form != "inline"
+    lettered = marker.label.isupper() and layout.starts_line(marker.start)
+    return parent.kind == "preamble" and parent.before_sections and lettered
 
 
 def _markers(layout: Layout, clause: Draft, end: int) -> list[Marker]:
     limbs = list(find_limbs(layout, clause.body, end))
-    context = clause.parent.heading if clause.parent else ""
+    context = clause.heading + " " + (clause.parent.heading if clause.parent else "")
     # A definition that has a number is that clause, not a child of it.
     numbered = {marker.end for marker in limbs} | ({clause.body} if clause.label else set())
     entries = [
         entry
         for entry in find_entries(layout, clause.body, end, context)
-        if not {entry.start, entry.start - 1} & numbered or layout.starts_line(entry.start)
+        if not {entry.start, entry.start - 1} & numbered
     ]
+    # A definition's first limb may follow its term directly.
+    after_term = {entry.end for entry in entries}
+    for limb in limbs:
+        if {limb.start - 1, limb.start - 3} & after_term:
+            limb.weight, limb.form = max(limb.weight, 2.0), ""
     markers: list[Marker] = []
     for marker in sorted([*limbs, *entries], key=lambda marker: marker.start):
         if not markers or marker.start >= markers[-1].end:
             markers.append(marker)
-    return markers if any(marker.weight > 1 for marker in markers) else []
+    return markers if any(marker.weight > 0.5 for marker in markers) else []
 
 
-def _promote_restarts(placements: Sequence[Placement]) -> None:
+def _last_items(placements: Sequence[Placement]) -> set[int]:
+    """The positions of the items that end their lists."""
+    last: set[int] = set()
+    latest: list[int] = []
+    for position, placement in enumerate(placements):
+        last.update(latest[placement.depth + (not placement.opens_list) :])
+        latest[placement.depth :] = [position]
+    return last | set(latest)
+
+
+def _promote_restarts(placements: Sequence[Placement], last_items: set[int]) -> None:
     """A second (a), (b), (c) that the first list never resumes after is beside it, not in it."""
-    resumed: set[int] = set()
-    later: dict[int, bool] = {}
-    for position in reversed(range(len(placements))):
-        placement = placements[position]
-        if placement.opens_list and later.get(placement.depth - 1):
-            resumed.add(position)
-        later = {depth: goes_on for depth, goes_on in later.items() if depth < placement.depth}
-        later[placement.depth] = not placement.opens_list
-    # By the search's depth: the list's series, and its depth in the tree.
-    lists: list[tuple[str, int]] = []
+    # By the search's depth: each open list's series, its depth in the tree and its latest item.
+    lists: list[tuple[str, int, int]] = []
     for position, placement in enumerate(placements):
         series = placement.reading.series
         if placement.opens_list:
             del lists[placement.depth :]
-            outer, depth = lists[-1] if lists else ("", -1)
-            lists.append((series, depth + (outer != series or position in resumed)))
-        placement.depth = lists[placement.depth][1]
+            outer, depth, holder = lists[-1] if lists else ("", -1, -1)
+            depth += outer != series or holder not in last_items
+        else:
+            depth = lists[placement.depth][1]
+        lists[placement.depth :] = [(series, depth, position)]
+        placement.depth = depth
 
 
-def _flush_start(layout: Layout, last: Marker, end: int) -> int | None:
+def _flush_start(layout: Layout, last: Marker, end: int) -> int:
     """Where the text after a list's last limb goes back to the clause that holds the list."""
     text = layout.text
     one_sentence = _RUNS_ON.search(text[max(last.start - 8, 0) : last.start])
     line = (_NEW_LINE if one_sentence else _FLUSH_LINE).search(text, last.end, end)
-    starts = [line.start()] if line else []
-    if one_sentence and not layout.starts_line(last.start):
-        opening = text[last.end : last.end + 2].lstrip()
-        if opening[:1].islower():
-            starts += [next(sentence_starts(text, last.end, end), end)]
-    start = min(starts, default=end)
-    if start >= end or layout.block_at(start).kind != "paragraph":
-        return None
-    return start
+    start = line.start() if line else end
+    fragment = text[last.end : last.end + 2].lstrip()[:1].islower()
+    if one_sentence and fragment and not layout.starts_line(last.start):
+        start = min(start, next(sentence_starts(text, last.end, end), end))
+    return start if layout.block_at(start).kind == "paragraph" else end

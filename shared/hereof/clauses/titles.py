@@ -1,82 +1,104 @@
 """Finds what a document calls itself."""
 
 import re
+from collections.abc import Iterator
+
+from hereof.clauses.labels import ATTACHMENT_WORDS
 
 _KINDS = (
     r"agreement|amendment|contract|addendum|lease|licen[cs]e|indenture|guarant(?:y|ee)|deed|note"
-    r"|letter|waiver|consent|memorandum|terms|schedule|order|supplement|policy|plan|statement|safe"
-    r"|undertaking|warrant|certificate|annex|appendix|charter|bylaws|mortgage|assignment|nda"
+    r"|letter|waiver|consent|memorandum|terms|order|supplement|policy|plan|statement|modification"
+    r"|undertaking|warrant|certificate|charter|bylaws|mortgage|assignment|nda|conditions|schedule"
 )
 _KIND = re.compile(rf"\b(?:{_KINDS})\b", re.IGNORECASE)
-_WORD = r"(?:[A-Z][\w&/’'-]*,?|N[Oo]\. ?[0-9]+|#? ?[0-9]{1,2}[A-Za-z]{0,2}\b|&|[-–])"
-_PHRASE = rf"{_WORD}(?: (?:(?:and|of|to|for|the|on) ){{0,2}}(?:N[Oo]\. ?[0-9]+|{_WORD})){{0,24}}"
-_SELF_NAMING = re.compile(rf"\b(?:This|THIS) (?P<title>{_PHRASE})")
-_CAPITALS = re.compile(
-    r"\b[A-Z][A-Z&/’'-]+,?(?: (?:NO\. ?[0-9]+|[A-Z&][A-Z&/’'-]*,?(?!\w)|#?[0-9]{1,2}\b|[-–]))*"
+# What may follow the last such word: "Amendment No. 2", "Plan of Merger".
+_TAIL = re.compile(
+    r"(?:,? (?:N[Oo]\.? ?|# ?)?[0-9]{1,2}\b)?(?: (?i:of|for|to) (?:(?i:the) )?[A-Z][\w&/’' -]{2,60})?"
 )
-_TITLE_CASE = re.compile(_PHRASE)
-_AFTER_TITLE = re.compile(
-    r"(?i:,? (?:by and|between|among|dated|is|made|effective|entered|this|table of|by)\b)"
+_WORD = r"(?:N[Oo]\. ?[0-9]{1,3}|[A-Z][\w&/’'-]{0,30},?|#? ?[0-9]{1,2}(?:st|nd|rd|th)?\b|[&/–-])"
+_PHRASE = re.compile(
+    rf"(?<![\w.])(?=[A-Z0-9]){_WORD}(?: (?:(?:and|of|to|for|the|on) ){{0,2}}{_WORD}){{0,30}}"
 )
-_BEFORE_TITLE = re.compile(
-    r"(?i:^.*\b(?:execution (?:version|copy)|conformed copy|exhibit [0-9][0-9.]*|inc|llc|ltd"
-    r"|corporation|confidential treatment requested|redacted)\b[ .,–-]*|^confidential (?=\w+ \w+ \w))"
+_SELF_NAMING = re.compile(r"\b(?:This|THIS)\s(?!CERTIFIES|INSTRUMENT|EXHIBIT|DOCUMENT)")
+_SELF_DEFINING = re.compile(
+    r"[^.()]{0,60}\((?:this|the|herein\w*)? ?[^()\"“]{0,30}[\"“]| (?:is|dated)"
+)
+_BREAK = re.compile(
+    r"(?i:,? \b(?:by and|between|among|dated|is|made|effective|entered|this|table of|by)\b"
+    r"|execution (?:version|copy)|conformed copy|\b(?:inc|llc|ltd|corporation|redacted)\b"
+    r"|confidential treatment(?: requested)?|\bexhibit\b(?: [0-9]+)?|privileged and confidential)"
 )
 _LEGEND = re.compile(
-    r"(?i:omitted|redacted|confidential treatment|commission|securities act|not material|has been"
-    r"|have been|pursuant to)"
+    r"(?i:omitted|redacted|commission|securities act|not material|has been|have been|pursuant to"
+    r"|please read|registration statement)"
+)
+_UNFINISHED_LINE = re.compile(r"(?i:\b(?:to|and|of|the|restated)\n|\n(?=(?:to|of|agreement\n)\b))")
+_DESIGNATION = re.compile(
+    rf"^(?:[\w-]{{3,12}} ){{0,2}}(?:{'|'.join(ATTACHMENT_WORDS)}) (?:[0-9]{{1,2}}[A-Z]?|[A-Z])"
+    r"(?: [(–-] ?[^\n.]{3,70}|\n[^\n.|]{3,70})$",
+    re.IGNORECASE | re.MULTILINE,
 )
 _SUBJECT = re.compile(r"(?:^|\s)(?:Re|RE|Subject): ?([^\n]{4,120}?)(?=\n|$| Ladies| Dear)")
 _LONGEST_TITLE = 160
+_FIRST_PAGES = 6000
 
 
 def find_title(front: str) -> str:
-    """The heading on the first page, or the name in "This ... is made" where that is fuller."""
-    printed = _printed_title(front)
-    named = next(filter(None, (_trimmed(m["title"]) for m in _SELF_NAMING.finditer(front))), "")
-    if " " in named and (not printed or _words(printed) < _words(named) or len(printed) > 110):
-        return named
-    subject = _SUBJECT.search(front[:1500])
-    if subject and not named:
+    """The name in "This ... is made", or the heading above it where that says more."""
+    front = front[:_FIRST_PAGES]
+    joined = _UNFINISHED_LINE.sub(lambda match: match[0].replace("\n", " "), front)
+    named, named_at = _named(joined)
+    printed = list(_printed(joined[:named_at]))
+    if " " in named:
+        fuller = (title for title in printed if _words(title) >= _words(named))
+        return max(fuller, key=len, default=named)
+    if designation := _DESIGNATION.search(front[:400]):
+        if not (named or re.match(r"(?i:exhibit) (?:10|99)", designation[0])):
+            return designation[0].replace("\n", " ")
+    if subject := _SUBJECT.search(front[:1500]):
         return subject[1].strip()
-    return printed or named or _first_short_line(front)
+    several_words = (title for title in printed if " " in title)
+    return next(several_words, "") or named or next(iter(printed), "") or _first_short_line(front)
 
 
-def _printed_title(front: str) -> str:
-    lines = [line for line in front[:6000].split("\n") if line]
-    for position, line in enumerate(lines):
-        # A title may be set on several lines: "FIRST AMENDMENT", "TO", "CREDIT AGREEMENT".
-        for following in lines[position + 1 : position + 4]:
-            joined = re.search(r"(?i:\b(?:to|and|of|restated))$", line) or re.match(
-                r"(?i:to|of)\b", following
-            )
-            if not joined or len(line) + len(following) > _LONGEST_TITLE:
-                break
-            line = f"{line} {following}"
-        patterns = (_TITLE_CASE,) if len(line) < _LONGEST_TITLE else (_CAPITALS, _TITLE_CASE)
-        for pattern in patterns:
-            reach = 200 if pattern is _TITLE_CASE else 1500
-            for match in pattern.finditer(line, 0, reach):
-                around = line[max(match.start() - 30, 0) : match.end() + 12]
-                title = _trimmed(match[0])
-                in_prose = re.search(r"(?:\b[a-z]+|[(\"“]) ?$", line[: match.start()][-12:])
-                if title and not in_prose and not (_LEGEND.search(around) and " " not in title):
-                    return title
-    return ""
+def _named(front: str) -> tuple[str, int]:
+    for this in _SELF_NAMING.finditer(front):
+        phrase = _PHRASE.match(front, this.end())
+        if phrase and (title := next(_titles_in(phrase[0]), "")):
+            if _SELF_DEFINING.match(front, this.end() + len(title)) or " " in title:
+                return title, this.start()
+    return "", len(front)
 
 
-def _trimmed(phrase: str) -> str:
-    for part in _AFTER_TITLE.split(phrase.removeprefix("THIS ").removeprefix("This ")):
-        title = _BEFORE_TITLE.sub("", part).strip(" ,-–")
-        if _KIND.search(title) and not _LEGEND.search(title) and len(title) <= _LONGEST_TITLE:
-            return title
-    return ""
+def _printed(front: str) -> Iterator[str]:
+    """Titles that stand by themselves, and not in a sentence or a legend."""
+    for phrase in _PHRASE.finditer(front):
+        before = front[max(phrase.start() - 60, 0) : phrase.start()].rpartition("\n")[2]
+        in_prose = re.search(r"(?:\b(?<![.-])[a-z]+|[(\"“]) ?$", before)
+        if not in_prose and not _LEGEND.search(phrase[0]):
+            yield from _titles_in(phrase[0])
+
+
+def _titles_in(phrase: str) -> Iterator[str]:
+    for part in _BREAK.split(phrase):
+        words = part.strip(" ,/–-").split()
+        while words and words[0].isdigit():
+            del words[0]
+        # A cover and a first page, run together, give the title twice.
+        lowered = [word.lower() for word in words]
+        again = (n for n in range(2, len(words) - 1) if lowered[n : n + 2] == lowered[:2])
+        cut = next(again, len(words))
+        title = " ".join(max(words[:cut], words[cut:], key=len))
+        kinds = list(_KIND.finditer(title))
+        tail = _TAIL.match(title, kinds[-1].end()) if kinds else None
+        if tail and tail.end() <= _LONGEST_TITLE:
+            yield title[: tail.end()].strip(" -")
 
 
 def _words(title: str) -> set[str]:
-    return set(title.lower().split())
+    return set(re.findall(r"\w+", title.lower()))
 
 
 def _first_short_line(front: str) -> str:
-    lines = (line for line in front[:600].split("\n")[:-1] if 3 < len(line) < 100)
-    return next((line for line in lines if not re.match(r"(?i:exhibit|ex-)\s?[0-9]", line)), "")
+    lines = (line for line in front[:900].split("\n")[:-1] if 3 < len(line) < 100)
+    return next((line for line in lines if not re.match(r"(?i:exhibit|ex-) ?[0-9]|\[", line)), "")

@@ -2,20 +2,25 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise
 
-from hereof.clauses.definitions import entry_terms, terms_in_passing
+from hereof.clauses.definitions import entry_terms, expects_definitions
 from hereof.clauses.drafts import Draft
 from hereof.clauses.headings import find_heading
 from hereof.clauses.labels import enclosing_label
 from hereof.clauses.layout import Layout
-from hereof.clauses.prose import split_front, split_paragraphs, split_tables
+from hereof.clauses.prose import split_front, split_headed, split_paragraphs, split_tables
 from hereof.clauses.quotations import Quotations
 from hereof.clauses.skeleton import build_skeleton
 from hereof.clauses.subclauses import find_subclauses
+from hereof.clauses.terms import terms_in_passing
 from hereof.domain.clauses import Clause
 from hereof.domain.text import Block, Document, Span
 
 _UNNUMBERED = ("preamble", "recital", "attachment", "signature")
+# A longer clause has probably run on into text that has only headings.
+_LONGEST_CLAUSE = 6000
+_LIMB = re.compile(r"\(\w{1,5}\)")
 
 
 def build_tree(document: Document) -> tuple[Clause, ...]:
@@ -23,11 +28,22 @@ def build_tree(document: Document) -> tuple[Clause, ...]:
         return ()
     layout, quotations = Layout(document), Quotations(document.text)
     drafts = build_skeleton(layout, quotations, fragment=False)
-    numbered = any(draft.kind in ("article", "section") for draft in drafts)
+    numbered = any(draft.kind in ("article", "section") and not draft.parent for draft in drafts)
+
+    for draft, following in pairwise(drafts):
+        draft.before_sections = following.kind in ("article", "section")
 
     def front(draft: Draft, end: int) -> Iterable[Draft]:
-        opens = draft.kind in ("preamble", "attachment")
-        return split_front(layout, draft, end)[1:] if opens else ()
+        return split_front(layout, draft, end) if draft.kind in ("preamble", "attachment") else ()
+
+    def headed(draft: Draft, end: int) -> Iterable[Draft]:
+        # Before numbered clauses, a few headings are only those of the cover.
+        cover = numbered and draft.kind == "preamble" and end - draft.start < 6000
+        # An article that is all text has sections whose numbers were lost.
+        unnumbered = draft.kind in _UNNUMBERED or (
+            draft.kind == "article" and end - draft.start > 3000
+        )
+        return split_headed(layout, draft, end) if unnumbered and not cover else ()
 
     def limbs(draft: Draft, end: int) -> Iterable[Draft]:
         if draft.kind == "contents":
@@ -36,17 +52,22 @@ def build_tree(document: Document) -> tuple[Clause, ...]:
         return find_subclauses(layout, quotations, draft, end)
 
     def tables(draft: Draft, end: int) -> Iterable[Draft]:
-        quoting = quotations.among([], draft.start, end)
-        unsplit = quoting or draft.kind in ("contents", "signature")
+        unsplit = draft.kind in ("contents", "signature") or quotations.begin_in(draft.start, end)
         return () if unsplit else split_tables(layout, draft, end)
 
     def paragraphs(draft: Draft, end: int) -> Iterable[Draft]:
-        loose = draft.kind == "paragraph" and (not draft.parent or draft.parent.kind in _UNNUMBERED)
-        return split_paragraphs(layout, draft, end) if loose or draft.kind in _UNNUMBERED else ()
+        if _is_unnumbered(draft):
+            return split_paragraphs(layout, draft, end)
+        overlong = end - draft.start > _LONGEST_CLAUSE and draft.kind not in ("contents", "table")
+        quoting = quotations.begin_in(draft.start, end)
+        return split_headed(layout, draft, end) if overlong and not quoting else ()
 
-    for split in (front, limbs, tables, paragraphs):
+    for split in (front, headed, limbs, tables, paragraphs):
         drafts = _refined(drafts, len(document.text), split)
-    _settle_front(drafts, numbered)
+    if not numbered:
+        # With no sections, whatever follows the opening words is the body.
+        for draft in [draft for draft in drafts if draft.kind == "preamble"][1:]:
+            draft.kind = "paragraph"
     return _finished(layout, drafts)
 
 
@@ -57,25 +78,20 @@ def build_fragment(text: str, label: str = "") -> tuple[Clause, ...]:
     lines = tuple(Block(Span(*line.span())) for line in re.finditer(r".+", text))
     layout, quotations = Layout(Document(text, lines)), Quotations("")
     drafts = build_skeleton(layout, quotations, fragment=True)
-    holder = None
-    if drafts[0].kind == "preamble":
+    holder = drafts[0]
+    if holder.kind == "preamble":
         # It starts with no section number: with the provision's own letter, or with none.
-        own_letter = label[len(enclosing_label(label)) :]
-        lettered = label.endswith(")") and re.match(r"\(\w{1,5}\)", text)
-        continues = lettered and not (text.startswith(("(a)", "(i)")) and lettered[0] != own_letter)
-        holder = drafts[0]
+        outer = enclosing_label(label)
+        letter = _LIMB.match(text) if label.endswith(")") else None
+        own = letter and (label == outer + letter[0] or letter[0] not in ("(a)", "(i)", "(A)"))
+        holder.label = outer if own else label
         holder.kind = "subclause" if label.endswith(")") else "section" if label else "paragraph"
-        holder.label = enclosing_label(label) if continues else label
-        if not continues and label:
-            holder = None
-    drafts = _refined(
-        drafts,
-        len(text),
-        lambda draft, end: find_subclauses(layout, quotations, draft, end, fragment=True),
-    )
-    if holder and len(drafts) > 1 and drafts[1].start == 0:
-        del drafts[0]
-    return _finished(layout, drafts)
+        holder.provisional = bool(own) or not label
+
+    def limbs(draft: Draft, end: int) -> Iterable[Draft]:
+        return find_subclauses(layout, quotations, draft, end, fragment=True)
+
+    return _finished(layout, _refined(drafts, len(text), limbs))
 
 
 def _with_ends(drafts: Sequence[Draft], length: int) -> Iterator[tuple[Draft, int]]:
@@ -92,41 +108,44 @@ def _refined(
     return refined
 
 
+def _is_unnumbered(draft: Draft) -> bool:
+    current: Draft | None = draft
+    while current and current.kind == "paragraph":
+        current = current.parent
+    return current is None or current.kind in _UNNUMBERED
+
+
 def _name(layout: Layout, draft: Draft, end: int) -> None:
     if draft.label and draft.body > draft.start:
         titled = draft.kind in ("article", "attachment")
         draft.heading = find_heading(layout, draft.body, end, titled=titled)
 
 
-def _settle_front(drafts: list[Draft], numbered: bool) -> None:
-    """Lettered recitals are recitals. With no sections, what follows the opening is the body."""
-    opened = False
-    for draft in drafts:
-        if draft.kind == "subclause" and draft.parent and draft.parent.kind == "recital":
-            if draft.parent.label:
-                draft.label = f"{draft.parent.label}({draft.label.rpartition('(')[2]}"
-            elif draft.start - draft.parent.start < 120:
-                draft.kind, draft.label = "recital", f"Recital {draft.label.strip('()')}"
-        elif draft.kind == "preamble" and not numbered:
-            draft.kind, opened = "paragraph" if opened else "preamble", True
+def _recognise_definition(layout: Layout, draft: Draft, end: int) -> None:
+    """A numbered clause that only defines a term is a definition."""
+    opening = draft.body + layout.text[draft.body : draft.body + 1].isspace()
+    expected = draft.parent is not None and expects_definitions(draft.parent.heading)
+    if opening < end and (terms := entry_terms(layout.text, opening, expected=expected)):
+        draft.kind, draft.heading, draft.terms = "definition", terms[0], terms
 
 
 def _finished(layout: Layout, drafts: Sequence[Draft]) -> tuple[Clause, ...]:
-    text = layout.text
-    ids = {draft: position for position, draft in enumerate(drafts)}
-    clauses = []
-    for draft, end in _with_ends(drafts, len(text)):
-        if draft.kind != "definition":
-            _name(layout, draft, end)
-        if draft.kind in ("section", "subclause", "paragraph") and draft.start < end:
-            opening = draft.body + text[draft.body : draft.body + 1].isspace()
-            if opening < end and (terms := entry_terms(text, opening)):
-                draft.kind, draft.heading, draft.terms = "definition", terms[0], terms
-        passing = () if draft.kind == "contents" else terms_in_passing(text[draft.start : end])
+    # A draft whose first child starts where it does has no text, and gives way to its children.
+    ids: dict[Draft | None, int | None] = {None: None}
+    clauses: list[Clause] = []
+    for draft, end in _with_ends(drafts, len(layout.text)):
+        if draft.start == end and (draft.provisional or not draft.label or draft.body > end):
+            ids[draft] = ids[draft.parent]
+            continue
+        _name(layout, draft, end)
+        if draft.kind in ("section", "subclause", "paragraph"):
+            _recognise_definition(layout, draft, end)
+        passing = [] if draft.kind == "contents" else terms_in_passing(layout, draft.start, end)
+        ids[draft] = len(clauses)
         clauses.append(
             Clause(
-                id=ids[draft],
-                parent=ids.get(draft.parent) if draft.parent else None,
+                id=len(clauses),
+                parent=ids[draft.parent],
                 kind=draft.kind,
                 label=draft.label,
                 heading=draft.heading,

@@ -1,0 +1,26 @@
+"""Wiring for the benchmark's state machine."""
+
+import os
+
+import msgspec
+
+from hereof.adapters.cloudwatch_metrics import CloudWatchMetrics
+from hereof.benchmark import workflow
+from hereof.benchmark.metrics import NAMESPACE
+from hereof.benchmark.suites import Launch
+from hereof.benchmark.workflow import State
+from hereof.cloud.services import cloud_services
+from hereof.domain.errors import HereofError
+
+
+def start_run(execution_input: object) -> State:
+    """What the operator must put right is returned, since an exception loses its message."""
+    try:
+        launch = msgspec.convert(execution_input, Launch)
+        return workflow.start(cloud_services(), launch, os.environ.get("HEREOF_RERANKER"))
+    except (msgspec.ValidationError, HereofError) as error:
+        return {"refused": str(error)}
+
+
+def finish_run(state: State) -> State:
+    return workflow.finish(cloud_services(), CloudWatchMetrics(NAMESPACE), state)

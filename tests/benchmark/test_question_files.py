@@ -45,6 +45,7 @@ def saved(book):
         pytest.param(CSV.replace("\n", "\r\n").encode("utf-8-sig"), id="Excel's UTF-8"),
         pytest.param(CSV.replace("\n", "\r").encode(), id="old Mac line ends"),
         pytest.param(CSV.encode("cp1252"), id="Windows-1252"),
+        pytest.param(CSV.replace(" ", "\xa0").encode(), id="no-break spaces"),
         pytest.param(SEMICOLONS.encode(), id="semicolons"),
         pytest.param(f"sep=;\n{SEMICOLONS}".encode(), id="a sep line"),
         pytest.param(SEMICOLONS.replace(";", "\t").encode("utf-16"), id="Unicode text"),

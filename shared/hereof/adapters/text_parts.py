@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-
     from hereof.ports.search import Vectors
 
 # Room for the special tokens, and for a word cut at a boundary that tokenizes differently alone.

@@ -114,7 +114,7 @@ def _string(fields: Mapping[str, object], name: str) -> str:
         raise InvalidInput(f"The {name} must be text, not a list or an object.")
     text = "" if value is None else str(value)
     # JSON can spell half of a surrogate pair, which cannot be stored or sent.
-    return text.encode(errors="replace").decode().replace("\r\n", "\n").strip()
+    return text.encode(errors="replace").decode().replace("\r\n", "\n").replace("\xa0", " ").strip()
 
 
 def _is_control(fields: Mapping[str, object]) -> bool:

@@ -14,7 +14,17 @@ from hereof.domain.errors import InvalidInput
 _HEADINGS = {
     "id": ("id", "question id", "no", "number", "ref"),
     "text": ("question", "questions", "text", "question text", "query"),
-    "reference": ("answer", "answers", "reference", "reference answer", "expected answer"),
+    "reference": (
+        "answer",
+        "answers",
+        "reference",
+        "reference answer",
+        "expected",
+        "expected answer",
+        "correct answer",
+        "gold answer",
+        "ground truth",
+    ),
     "evidence": ("evidence", "quote"),
     "document": ("document", "doc", "file"),
     "kind": ("kind", "type", "category"),

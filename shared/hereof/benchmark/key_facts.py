@@ -1,0 +1,133 @@
+"""A check with no model: does an answer hold the reference's figures, dates and names?"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_MONTH = (
+    r"(?P<month>Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
+    r"|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b\.?"
+)
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?\b"
+_YEAR = r"(?P<year>\d{4})\b"
+_DATES = [
+    re.compile(rf"\b{_MONTH} {_DAY}(?:,? {_YEAR})?"),
+    re.compile(rf"\b{_DAY} (?:day )?(?:of )?{_MONTH}(?:,? {_YEAR})?"),
+    re.compile(rf"\b{_DAY}-{_MONTH}-{_YEAR}"),
+    re.compile(r"\b(?P<year>\d{4})[-/](?P<month>\d\d)[-/](?P<day>\d\d)\b"),
+]
+# As a spreadsheet saves a date. Either number may be the month, so both readings count.
+_NUMERIC_DATE = re.compile(rf"\b(\d\d?)[-/.](\d\d?)[-/.]{_YEAR}")
+
+_SMALL = (
+    "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|fourteen"
+    "|fifteen|sixteen|seventeen|eighteen|nineteen"
+)
+_TENS = "twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety"
+_WORD_VALUES = {word: value for value, word in enumerate(_SMALL.split("|"))} | {
+    word: 10 * tens for tens, word in enumerate(_TENS.split("|"), 2)
+}
+_SCALES = {"thousand": 3, "k": 3, "million": 6, "mm": 6, "m": 6, "billion": 9, "bn": 9, "b": 9}
+_WORD = f"(?:{_SMALL}|{_TENS})"
+_CURRENCIES = "$£€¥"
+_FIGURE = re.compile(
+    rf"(?P<currency>[{_CURRENCIES}] ?)?"
+    r"(?:(?<![\w.])(?P<digits>\d{1,24}(?:,\d{3}\b){0,8}(?:\.\d{1,12})?)"
+    rf"|\b(?P<words>{_WORD}(?:[- ](?:hundred(?: and)?|{_WORD})\b){{0,4}})\b)"
+    rf"(?: ?(?P<scale>{'|'.join(_SCALES)})\b)?"
+    r"(?P<percent> ?%| per ?cent\b)?",
+    re.IGNORECASE,
+)
+# Where a fact was found is not a fact: "Section 30" must not pass for "30 days".
+_POINTER = re.compile(
+    r"\[\d+\]|(?:\b(?:sections?|clauses?|articles?|paragraphs?|pages?)|§) ?\d[\w.()]*"
+    r"|(?<![^\s(])[\w./-]+\.(?:pdf|docx|html?|txt|md)\b",
+    re.IGNORECASE,
+)
+_CAPITALISED = re.compile(r"\b[A-Z][\w&-]*(?: [A-Z][\w&-]*)*")
+_OPENS_A_SENTENCE = re.compile(r"(?:^|[.!?:;] )[\"'“‘(]?$")
+
+
+@dataclass(frozen=True, slots=True)
+class KeyFacts:
+    held: tuple[str, ...]
+    missing: tuple[str, ...]
+
+
+def check_key_facts(reference: str, answer: str) -> KeyFacts:
+    stated = {key for _, readings in _dates_and_figures(answer)[0] for key in readings}
+    # A date also states its year, and its day without the year.
+    stated |= {part for key in stated if "/" in key for part in key.split("/")}
+    amounts = {key.lstrip(_CURRENCIES) for key in stated}
+
+    def is_stated(key: str) -> bool:
+        # "5,000 dollars" holds "$5,000", but "£5,000" does not.
+        return key in stated or key in amounts or key.lstrip(_CURRENCIES) in stated
+
+    words = _words(answer)
+    facts, rest = _dates_and_figures(reference)
+    verdicts = {readings[0]: (shown, any(map(is_stated, readings))) for shown, readings in facts}
+    verdicts |= {_words(name): (name, _words(name) in words) for name in _names(rest)}
+    return KeyFacts(
+        held=tuple(shown for shown, held in verdicts.values() if held),
+        missing=tuple(shown for shown, held in verdicts.values() if not held),
+    )
+
+
+def _dates_and_figures(text: str) -> tuple[list[tuple[str, list[str]]], str]:
+    """Each as written and in its comparable forms, and the text with a placeholder for each."""
+    facts = []
+
+    def take(match: re.Match[str]) -> str:
+        readings = [_figure_key(match)] if match.re is _FIGURE else _date_keys(match)
+        # "One" is more often a pronoun than a figure.
+        if match[0].lower() != "one":
+            facts.append((match[0], readings))
+        return "#"
+
+    text = _POINTER.sub("#", " ".join(text.split()))
+    for pattern in (*_DATES, _NUMERIC_DATE, _FIGURE):
+        text = pattern.sub(take, text)
+    return facts, text
+
+
+def _date_keys(match: re.Match[str]) -> list[str]:
+    if match.re is _NUMERIC_DATE:
+        one, other, year = map(int, match.groups())
+        return [f"{one}-{other}/{year}", f"{other}-{one}/{year}"]
+    month = match["month"]
+    number = int(month) if month.isdigit() else _MONTHS.index(month[:3].lower()) + 1
+    day = f"{number}-{int(match['day'])}"
+    return [f"{day}/{match['year']}" if match["year"] else day]
+
+
+def _figure_key(match: re.Match[str]) -> str:
+    value = (
+        Decimal(match["digits"].replace(",", "")) if match["digits"] else _spelled(match["words"])
+    )
+    value = value.scaleb(_SCALES.get((match["scale"] or "").lower(), 0)).normalize()
+    return f"{(match['currency'] or '').strip()}{value:f}{'%' if match['percent'] else ''}"
+
+
+def _spelled(words: str) -> Decimal:
+    value = 0
+    for word in re.findall(r"\w+", words.lower()):
+        value = value * 100 if word == "hundred" else value + _WORD_VALUES.get(word, 0)
+    return Decimal(value)
+
+
+def _names(text: str) -> Iterator[str]:
+    for match in _CAPITALISED.finditer(text):
+        first, _, others = match[0].partition(" ")
+        opening = _OPENS_A_SENTENCE.search(text, max(match.start() - 3, 0), match.start())
+        # A sentence's first word has its capital anyway, unless it has more, like "BNP".
+        name = others if opening and first == first.capitalize() else match[0]
+        if len(name) > 1:
+            yield name
+
+
+def _words(text: str) -> str:
+    singular = (word.removesuffix("s") for word in re.findall(r"[^\W_]+", text.lower()))
+    return f" {' '.join(singular)} "

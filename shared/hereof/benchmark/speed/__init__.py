@@ -1,0 +1,1 @@
+"""Speed and memory, measured on the real command in processes of its own."""

@@ -1,9 +1,9 @@
 """Provisions and answers, laid out for a person at a terminal."""
 
+import textwrap
 from collections.abc import Sequence
 
 from rich.console import Console
-from rich.padding import Padding
 
 from hereof.cli.terminal import console, plain, warn
 from hereof.domain.amendments import Instruction
@@ -127,4 +127,5 @@ def _usage(usage: Usage) -> str:
 
 
 def _indented(out: Console, text: str, style: str = "") -> None:
-    out.print(Padding.indent(plain(text, style), 4))
+    wrapper = textwrap.TextWrapper(out.width, "    ", "    ", break_on_hyphens=False)
+    out.print(plain("\n".join(map(wrapper.fill, text.splitlines())), style), soft_wrap=True)

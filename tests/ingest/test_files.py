@@ -1,15 +1,18 @@
 """Adding, replacing, removing and reindexing files."""
 
+import io
 import sqlite3
 import zlib
 from contextlib import closing
 from dataclasses import replace
 
 import pytest
+from PIL import Image, ImageDraw
 
 from hereof.catalog.codec import SCHEMA
 from hereof.catalog.pinned import pin
-from hereof.domain.errors import InvalidInput, NotFound
+from hereof.cli.demo import DEAL
+from hereof.domain.errors import InvalidInput, NotFound, UnreadableFile
 from hereof.domain.matters import MatterId
 from hereof.ingest import chunking, files, parsing, publishing
 from hereof.ingest.files import add_files, catch_up, reindex, remove_files
@@ -218,6 +221,70 @@ def test_another_embedder_is_refused_until_a_reindex(services):
     assert add(changed, {"b.txt": contract("birch")})["b.txt"].status == "ready"
     with pytest.raises(InvalidInput):
         pin(services.store, MATTER).require_embedder("hashed-words")
+
+
+def test_a_file_that_a_change_of_embedder_left_behind_is_named_and_can_be_replaced(services):
+    add(services, {"a.txt": contract("alder"), "b.txt": contract("birch")})
+    add(services, {"a.txt": b""})
+    changed = replace(services, embedder=FakeEmbedder("another"))
+    reindex(changed, MATTER)
+    with pytest.raises(InvalidInput, match=r"a\.txt is still indexed"):
+        pin(services.store, MATTER).require_embedder("another")
+    add(changed, {"a.txt": contract("aspen")})
+    pin(services.store, MATTER).require_embedder("another")
+
+
+def test_a_family_is_linked_again_when_a_member_comes_or_goes_in_any_order(services):
+    def wording():
+        nodes = pin(services.store, MATTER).wording("credit-agreement.txt").nodes
+        return "".join(node.text for node in nodes.values())
+
+    def add_from_demo(name):
+        add(services, {name: (DEAL / name).read_bytes()})
+
+    add_from_demo("credit-agreement.txt")
+    original = wording()
+    add_from_demo("amendment-1.txt")
+    amended = wording()
+    remove_files(services, MATTER, ["amendment-1.txt"])
+    assert wording() == original != amended
+    remove_files(services, MATTER, ["credit-agreement.txt"])
+    add_from_demo("amendment-1.txt")
+    add_from_demo("credit-agreement.txt")
+    assert wording() == amended
+
+
+def test_an_agreement_is_not_published_without_an_amendment_that_cannot_be_linked(
+    services, monkeypatch
+):
+    add(services, {"credit.txt": (DEAL / "credit-agreement.txt").read_bytes()})
+    digests = head_snapshot(services).digests
+    with monkeypatch.context() as patch:
+        patch.setattr(publishing, "link_family", None)
+        add(services, {"amendment.txt": (DEAL / "amendment-1.txt").read_bytes()})
+    assert statuses(services) == {"amendment.txt": "failed", "credit.txt": "failed"}
+    assert published(services) == {} and digests < head_snapshot(services).digests
+    remove_files(services, MATTER, ["amendment.txt"])
+    assert statuses(services) == {"credit.txt": "ready"}
+
+
+def test_a_scan_is_tried_again_after_an_outage_and_is_partial_if_the_page_is_refused(services):
+    class Engine:
+        error = ConnectionError
+
+        def read(self, _):
+            raise self.error
+
+    page, scan = Image.new("L", (850, 1100), 255), io.BytesIO()
+    ImageDraw.Draw(page).multiline_text((80, 80), contract("alder", 12), font_size=18)
+    page.save(scan, "PDF")
+    services = replace(services, ocr=Engine())
+    with pytest.raises(parsing.OcrOutage):
+        add(services, {"a.pdf": scan.getvalue()})
+    assert statuses(services) == {"a.pdf": "processing"}
+    services.ocr.error = UnreadableFile
+    status = add(services, {"a.pdf": scan.getvalue()})["a.pdf"]
+    assert (status.status, status.reason) == ("partial", "Page 1 could not be read.")
 
 
 def test_adding_a_file_loads_and_links_no_other_family(services):

@@ -232,6 +232,32 @@ def test_a_drop_of_500_files_costs_in_proportion(tmp_path):
     assert large["listed"] < 15 * 500
 
 
+def test_a_drop_that_is_slower_than_the_queues_delay_is_not_published_file_by_file(pipeline):
+    for number in range(150):
+        pipeline.upload(f"{number}.txt", contract(f"tree{number}", 1))
+    events, pipeline.tasks = pipeline.tasks, []
+    publishes = []
+    for event in events:
+        pipeline.run(event)
+        pipeline.drain(only=IndexTask)
+        delayed, pipeline.tasks = pipeline.tasks, []
+        for task in delayed:
+            pipeline.run(task, lambda call, given: publishes.append(call == "uploads.list"))
+    pipeline.drain()
+    assert sum(publishes) < 25
+    assert set(pipeline.statuses().values()) == {"ready"}
+
+
+def test_files_that_never_finish_do_not_hold_back_one_that_has(pipeline):
+    for number in range(200):
+        pipeline.upload(f"{number}.txt", contract(f"tree{number}", 1))
+    events, pipeline.tasks = pipeline.tasks, []
+    for event in events[:2]:
+        pipeline.run(event)
+        pipeline.drain()
+    assert pipeline.words() == {"0.txt": "tree0", "1.txt": "tree1"}
+
+
 def test_the_sweep_makes_good_lost_events_but_leaves_recent_work_alone(pipeline):
     pipeline.upload("gone.txt", contract("gorse"))
     pipeline.drain()

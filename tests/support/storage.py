@@ -28,6 +28,10 @@ def storage_in(folder, grace_seconds=0, **others):
         index=SqliteIndex(folder / "index.db"),
         embedder=FakeEmbedder(),
     )
+    # The tests kill processes, never the machine, and waiting for the disk is most of their time.
+    for adapter in (services.store, services.uploads):
+        with adapter._database.reading() as db:
+            db.execute("PRAGMA synchronous = OFF")
     return replace(services, **others)
 
 

@@ -34,7 +34,7 @@ class _Directory:
         }
         self.families = {name: family for family in snapshot.families for name in family.members}
         self.names = {entry.revision: (entry.name,) for entry in snapshot.entries}
-        self.embedders = {entry.embedder for entry in snapshot.entries}
+        self.embedders = {entry.embedder: entry.name for entry in snapshot.entries}
 
 
 class PinnedMatter:
@@ -66,11 +66,19 @@ class PinnedMatter:
 
     def require_embedder(self, name: str) -> None:
         """Vectors of two models cannot be compared, even when they are of one width."""
-        if others := self._directory.embedders - {name}:
+        embedders = self._directory.embedders
+        other = next((each for each in embedders if each != name), None)
+        if other is None:
+            return
+        if name in embedders:
             raise InvalidInput(
-                f"The matter {self.id.name} was indexed with the embedder {min(others)}, and the"
-                f" configured one is {name}. Configure {min(others)}, or run `hereof reindex`."
+                f"{embedders[other]} is still indexed with the embedder {other}, not {name}."
+                " Let a running reindex finish, run `hereof reindex`, or replace that file."
             )
+        raise InvalidInput(
+            f"The matter {self.id.name} was indexed with the embedder {other}, and the configured"
+            f" one is {name}. Configure {other}, or run `hereof reindex`."
+        )
 
     def revision(self, name: str) -> Revision:
         revision_id = self.entry(name).revision
@@ -115,7 +123,7 @@ def pin(
     wanted = snapshot_id or _current(store, matter)
     while True:
         try:
-            directory = _directory(store, matter, wanted, is_current=snapshot_id is None)
+            directory = _directory(store, matter, wanted)
         except NotFound:
             if snapshot_id is not None or wanted == (current := _current(store, matter)):
                 raise
@@ -169,14 +177,13 @@ def _current(store: Store, matter: MatterId) -> str:
     return head.snapshot
 
 
-def _directory(store: Store, matter: MatterId, snapshot_id: str, is_current: bool) -> _Directory:
+def _directory(store: Store, matter: MatterId, snapshot_id: str) -> _Directory:
     def load() -> tuple[_Directory, int]:
         snapshot = load_snapshot(store, matter, snapshot_id)
         if snapshot is None:
             raise superseded(matter)
-        if is_current:
-            # Another process may have replaced or removed what this one still has in memory.
-            CACHE.forget(matter, keep=snapshot.stored_ids)
+        # Another process may have replaced or removed what this one still has in memory.
+        CACHE.forget(matter, keep=snapshot.stored_ids)
         return _Directory(snapshot), _ENTRY_WEIGHT * (len(snapshot.entries) + 1)
 
     return CACHE.get(matter, snapshot_id, "snapshot", load)

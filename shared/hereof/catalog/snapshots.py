@@ -16,8 +16,10 @@ _HEAD = "head"
 @dataclass(frozen=True, slots=True)
 class Head:
     snapshot: str
-    # How many files the snapshot covers, and the last publish request that it satisfies.
+    # How many files the matter had, and how many of those were still being read.
     files: int = 0
+    waiting: int = 0
+    # The last publish request that the snapshot satisfies.
     ticket: int = 0
 
 

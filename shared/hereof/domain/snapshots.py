@@ -55,6 +55,13 @@ class Snapshot:
     families: tuple[FamilyEntry, ...]
     # Uploads that have no entry because they failed or are still being read.
     unread_files: tuple[FileStatus, ...] = ()
+    # The digests of those among them that were read, but whose family could not be linked.
+    unlinked: tuple[str, ...] = ()
+
+    @property
+    def digests(self) -> set[str]:
+        """Of the bytes that have been read and are still in the matter."""
+        return {*self.unlinked, *(entry.digest for entry in self.entries)}
 
     @property
     def tokens(self) -> int:

@@ -38,7 +38,10 @@ def add_files(
     if summaries and services.model is None:
         raise InvalidInput("Summaries are written by a language model, and none is configured.")
     with suppress(NotFound):
-        pin(services.store, matter).require_embedder(services.embedder.name)
+        pinned = pin(services.store, matter)
+        # After a change of embedder, a file that the reindex could not rebuild may be replaced.
+        if all(entry.embedder != services.embedder.name for entry in pinned.snapshot.entries):
+            pinned.require_embedder(services.embedder.name)
     added: dict[str, bytes] = {}
     refused = []
     with _settling(services, matter):

@@ -1,12 +1,12 @@
 """One document's bytes become a stored revision, unless that content already has one."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from hereof.catalog.codec import encode
 from hereof.catalog.records import fresh_id, read, retrying, update
 from hereof.catalog.revisions import save_revision
-from hereof.domain.errors import ModelBusy, ModelError
+from hereof.domain.errors import HereofError, ModelBusy, ModelError, UnreadableFile
 from hereof.domain.matters import MatterId
 from hereof.domain.revisions import Revision
 from hereof.domain.snapshots import Entry
@@ -15,10 +15,30 @@ from hereof.ingest.failures import reason_for
 from hereof.ingest.ledger import MARKERS, Marker, Member
 from hereof.ingest.summaries import summarise
 from hereof.linking.revise import parse_revision
+from hereof.ports.ocr import Ocr, OcrLine
 from hereof.ports.services import Services
 from hereof.ports.store import Store
 from hereof.readers.read import read_document
 from hereof.retrieval.names import document_names
+
+
+class OcrOutage(HereofError):
+    """The engine is throttled or down. That is no fault of the file, so it is tried again."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Engine:
+    """Tells the engine's errors apart from those of the reader that calls it."""
+
+    ocr: Ocr
+
+    def read(self, png: bytes) -> list[OcrLine]:
+        try:
+            return self.ocr.read(png)
+        except UnreadableFile:
+            raise
+        except Exception as error:
+            raise OcrOutage(f"OCR failed ({type(error).__name__}). Try again.") from error
 
 
 def parse_content(
@@ -34,9 +54,11 @@ def parse_content(
     marker = _claim(store, matter, member.content)
     if marker is None:
         try:
-            document = read_document(member.name, data, services.ocr)
+            document = read_document(member.name, data, services.ocr and _Engine(services.ocr))
             revision = parse_revision(member.content, document)
             entry = _entry(revision, member, summaries and services.model is not None)
+        except OcrOutage:
+            raise
         except Exception as error:
             return reason_for(error)
         if summaries and services.model is not None:

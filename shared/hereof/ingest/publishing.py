@@ -26,7 +26,7 @@ from hereof.linking.family import LINKER_VERSION, link_family
 from hereof.ports.services import Services
 from hereof.ports.store import Store
 
-UNLINKED = "It could not be read together with the documents that it belongs to."
+_UNLINKED = "It could not be read together with the documents that it belongs to."
 
 
 class _Linked(NamedTuple):
@@ -70,7 +70,7 @@ def _attempt(services: Services, matter: MatterId, linked: dict[str, _Linked]) -
         for entry in members:
             del by_name[entry.name]
             unread += [
-                FileStatus(name, "failed", f"{UNLINKED} {family}")
+                FileStatus(name, "failed", f"{_UNLINKED} {family}")
                 for name in (entry.name, *entry.duplicates)
             ]
     snapshot = Snapshot(
@@ -78,12 +78,14 @@ def _attempt(services: Services, matter: MatterId, linked: dict[str, _Linked]) -
         entries=tuple(by_name.values()),
         families=tuple(families),
         unread_files=tuple(sorted(unread, key=lambda status: status.name)),
+        unlinked=tuple(entry.digest for entry in entries if entry.name not in by_name),
     )
     if snapshot != previous:
         snapshot = replace(snapshot, id=fresh_id(digest([(e.name, e.digest) for e in entries])))
         save_snapshot(store, matter, snapshot)
+    waiting = sum(standing.is_waiting for standing in standings)
     # Swapped even when nothing changed, to defeat a writer that listed the uploads earlier.
-    swap_head(store, matter, Head(snapshot.id, len(standings), registered.ticket), version)
+    swap_head(store, matter, Head(snapshot.id, len(standings), waiting, registered.ticket), version)
     return snapshot
 
 

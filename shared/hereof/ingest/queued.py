@@ -1,5 +1,7 @@
 """The stages of ingest as tasks on a queue. A task says where to look, never what will be found."""
 
+from dataclasses import replace
+
 from hereof.catalog.snapshots import read_head
 from hereof.domain.matters import MatterId
 from hereof.ingest.chunking import chunk_upload, give_up_chunking
@@ -15,6 +17,10 @@ from hereof.readers.files import is_clutter
 # A publish lists the whole matter. Waiting for this many requests for each file that it has keeps
 # the work of a large drop linear, and still lets its documents appear as it goes.
 _REQUESTS_PER_FILE = 0.25
+# When files are finished less often than the queue's delay, every request is the newest. So while
+# many are still waiting, it goes round again. Lambda stops a chain of messages at 16.
+_WAITING_FILES_PER_DEFERRAL = 10
+_MAX_DEFERRALS = 10
 
 
 def run_task(
@@ -38,9 +44,8 @@ def run_task(
         case IndexTask(content=content):
             index_content(services, matter, content)
             _request_publish(services, queue, matter)
-        case PublishTask(ticket=ticket):
-            if _is_due(services, matter, ticket):
-                publish(services, matter)
+        case PublishTask():
+            _publish_if_due(services, queue, task)
             _erase_if_purged(services, queue, matter)
         case SweepTask():
             sweep_matter(services, queue, matter, stuck_seconds)
@@ -78,18 +83,19 @@ def _request_publish(services: Services, queue: Queue, matter: MatterId) -> None
     queue.send([PublishTask(matter, take_ticket(services.store, matter))])
 
 
-def _is_due(services: Services, matter: MatterId, ticket: int | None) -> bool:
-    """The newest request always publishes, so the last change of all is never left waiting."""
-    registered = registration(services.store, matter)
-    if registered is None or ticket is None:
-        return False
-    head, _ = read_head(services.store, matter)
-    if head is None:
-        return True
-    if ticket <= head.ticket:
-        return False
-    backlog = registered.ticket - head.ticket
-    return ticket >= registered.ticket or backlog >= _REQUESTS_PER_FILE * head.files
+def _publish_if_due(services: Services, queue: Queue, task: PublishTask) -> None:
+    """The newest request always ends in a publish, so the last change is never left waiting."""
+    registered = registration(services.store, task.matter)
+    head, _ = read_head(services.store, task.matter)
+    if registered is None or task.ticket is None or (head and task.ticket <= head.ticket):
+        return
+    if head and registered.ticket - head.ticket < _REQUESTS_PER_FILE * head.files:
+        if task.ticket < registered.ticket:
+            return
+        if task.deferrals < min(head.waiting // _WAITING_FILES_PER_DEFERRAL, _MAX_DEFERRALS):
+            queue.send([replace(task, deferrals=task.deferrals + 1)])
+            return
+    publish(services, task.matter)
 
 
 def _erase_if_purged(services: Services, queue: Queue, matter: MatterId) -> None:

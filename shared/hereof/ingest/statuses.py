@@ -6,7 +6,6 @@ from hereof.catalog.pinned import pin
 from hereof.domain.errors import NotFound
 from hereof.domain.matters import MatterId
 from hereof.domain.snapshots import Entry, FileStatus, Snapshot
-from hereof.ingest.publishing import UNLINKED
 from hereof.ingest.registry import registration
 from hereof.ingest.selection import entries_by_name
 from hereof.ingest.survey import Standing, survey
@@ -29,16 +28,13 @@ def file_statuses(
         snapshot = Snapshot("", (), ())
     published = entries_by_name(snapshot)
     ready = {each.entry.revision for each in standings if each.entry}
-    unlinked = {
-        status.name: status
-        for status in snapshot.unread_files
-        if status.reason and status.reason.startswith(UNLINKED)
-    }
+    unread = {status.name: status for status in snapshot.unread_files}
     shown = [each for each in standings if uploads is None or each.upload in uploads]
     statuses = [
-        (standing.entry and unlinked.get(standing.name))
-        or _status(standing, published.get(standing.name), ready)
-        for standing in shown
+        unread[each.name]
+        if each.entry and each.name in unread and each.digest in snapshot.unlinked
+        else _status(each, published.get(each.name), ready)
+        for each in shown
     ]
     failed_archives = tuple(f"{each.name}/" for each in shown if each.failure)
     # These are still answered from, though no upload is known to hold them.
@@ -61,7 +57,7 @@ def _status(standing: Standing, entry: Entry | None, ready: Collection[str]) -> 
         and not entry.stale
     ):
         return FileStatus(name, "partial" if entry.unread_pages else "ready", _notes(name, entry))
-    older = entry is not None and entry.digest != standing.digest
+    older = entry is not None and (standing.failure or entry.digest != standing.digest)
     reason = " ".join(filter(None, [standing.failure, _STILL_SEARCHED if older else None]))
     return FileStatus(name, "failed" if standing.failure else "processing", reason or None)
 

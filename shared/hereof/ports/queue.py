@@ -29,6 +29,8 @@ class PublishTask:
 
     matter: MatterId
     ticket: int | None
+    # How often it has gone back on the delayed queue, to let a later ticket overtake it.
+    deferrals: int = 0
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,8 +19,15 @@ class LocalOcr:
             from rapidocr import RapidOCR
         except ImportError as error:
             raise UnreadableFile("The OCR engine, rapidocr, is not installed.") from error
-        # Doubtful lines are returned too: the reader must know of them to call a page unread.
-        return RapidOCR(params={"Global.log_level": "critical", "Global.text_score": 0.0})
+        return RapidOCR(
+            params={
+                "Global.log_level": "critical",
+                # The reader must know of doubtful lines, to call a page unread.
+                "Global.text_score": 0.0,
+                # It would right each line of an upside-down page, and leave them in reverse order.
+                "Global.use_cls": False,
+            }
+        )
 
     def read(self, png: bytes) -> list[OcrLine]:
         with self._lock:

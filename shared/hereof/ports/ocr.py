@@ -16,4 +16,7 @@ class OcrLine(NamedTuple):
 
 class Ocr(Protocol):
     def read(self, png: bytes) -> list[OcrLine]:
-        """Raises UnreadableFile when the engine is not available or rejects the page."""
+        """The page's lines in reading order. Called from several threads at once.
+
+        Raises UnreadableFile when the engine is not available or rejects the page.
+        """

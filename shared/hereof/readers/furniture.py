@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from hereof.domain.text import Span
 from hereof.readers.folios import Folio, find_folios
-from hereof.readers.lines import Line
+from hereof.readers.lines import Line, raised
 from hereof.readers.running import peel_running_lines
 
 # The footer that a filing database stamps on every page of its copy.
@@ -15,6 +15,7 @@ SOURCE_STAMP = re.compile(r"Source: .{1,120}, \d{1,2}/\d{1,2}/\d{4}")
 _STAMP = re.compile(rf"{SOURCE_STAMP.pattern}|(?i:docusign envelope id): [\dA-Fa-f-]{{1,40}}")
 # EDGAR heads each page of a long filing with this link.
 _LINK = "Table of Contents"
+_MOST_NOTE_LINES = 30
 _NOTE = re.compile(r"[⁰¹²³⁴⁵⁶⁷⁸⁹]")
 
 
@@ -25,7 +26,7 @@ class _Page:
 
 
 def strip_sheets(sheets: list[list[Line]], unread: Collection[int] = ()) -> list[Line]:
-    """For a PDF, whose pages are numbered as a viewer numbers them."""
+    """For a PDF or a set of page images, which are numbered as a viewer numbers them."""
     for number, sheet in enumerate(sheets, 1):
         for line in sheet:
             line.page = number
@@ -64,10 +65,12 @@ def _is_stamp(text: str, is_linked: bool) -> bool:
 
 
 def _mark_footnotes(lines: list[Line]) -> None:
-    """The lines that end a page and open with a raised number."""
+    """The lines that end a page and open with a number that is raised there or above."""
     start = len(lines)
     for index in reversed(range(1, len(lines))):
-        if _NOTE.match(lines[index].text):
+        mark = lines[index].text.partition(" ")[0]
+        is_cited = mark.isdecimal() and len(mark) < 3 and len(lines) - index < _MOST_NOTE_LINES
+        if _NOTE.match(mark) or (is_cited and any(raised(mark) in x.text for x in lines[:index])):
             start = index
         elif lines[index].joint != "space":
             break

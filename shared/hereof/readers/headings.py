@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import dropwhile, groupby, pairwise, takewhile
 
 from hereof.readers import limits
 from hereof.readers.lines import Line, Row, Run, compose
@@ -36,11 +36,22 @@ def row_line(cells: Sequence[Sequence[Run]]) -> Line:
 
 def label_rows(lines: Sequence[Line]) -> Iterator[Line]:
     length = 0
-    for are_rows, group in groupby(lines, lambda line: line.row is not None):
-        for line in _labelled_tables(group) if are_rows else group:
-            length += len(line.text)
-            limits.check_count(length, limits.MAX_CHARACTERS, "characters")
-            yield line
+    for line in _with_labels(lines):
+        length += len(line.text)
+        limits.check_count(length, limits.MAX_CHARACTERS, "characters")
+        yield line
+
+
+def _with_labels(lines: Sequence[Line]) -> Iterator[Line]:
+    # A page's footnotes can come between the two halves of a table.
+    for is_tabular, group in groupby(lines, lambda line: bool(line.row) or line.kind == "footnote"):
+        run = list(group)
+        if is_tabular and any(line.row for line in run):
+            yield from takewhile(lambda line: not line.row, run)
+            yield from _labelled_tables(run)
+            yield from (line for line in dropwhile(lambda line: not line.row, run) if not line.row)
+        else:
+            yield from run
 
 
 def _labelled_tables(lines: Iterable[Line]) -> Iterator[Line]:

@@ -20,14 +20,16 @@ _NUMBERED = re.compile(
     rf"[\"“]?{_NUMBER}(?:[.:]?$|(?: ?[.:])? ?(?:[-–—] ?)?[A-Z\"“\[]|\.? \(\w+\) )"
 )
 _BARE_LABEL = re.compile(rf"[\"“]?(?:{_LABEL}|\d{{1,3}}(?:\.(?:\d{{1,3}}|[A-Z])){{1,5}}\.?)")
-_DEFINITION = re.compile(r"[\"“][^\"“”]{1,80}[\"”](?::|,? (?:means|shall|has|have|is|includes)\b)")
+_DEFINITION = re.compile(
+    r"[\"“][^\"“”]{1,80}[\"”](?::|,? (?:shall )?(?:means?|has|have|includes?)\b)"
+)
 _FIELD = re.compile(
     r"(?i:by|name|title|its|date|attention|attn|e-?mail|fax|facsimile|telephone|signature) ?:"
     r"|(?:By |Name |Title )?(?:/s/|_{5})"
 )
 _SENTENCE_END = re.compile(r"(?:[.;:!?][\"”’')\]]{0,3}|[;,] (?:and|or|and/or|plus|minus))$")
 _DANGLING = re.compile(
-    r"(?:^| )(?:the|a|an|of|to|in|on|by|for|with|under|from|at|as|this|that|such|any|and|or|No\."
+    r"(?:^| )(?:the|a|an|of|to|in|on|by|for|with|under|from|at|as|this|that|such|any|and|or|OF|THE|TO|No\."
     r"|(?i:sections?|articles?|clauses?|paragraphs?|subsections?))$"
 )
 _SMALL_WORDS = frozenset(

@@ -6,10 +6,11 @@ from itertools import pairwise
 from typing import Literal
 
 from hereof.readers.folios import read_folio
-from hereof.readers.joints import is_bare_label, is_form_field
+from hereof.readers.joints import is_bare_label, is_form_field, opens_clause
 from hereof.readers.lines import Line
 
 _DIGITS = re.compile(r"\d{1,9}")
+_PAGE_FIGURE = re.compile(r"(?:[-–]|[Pp]age) ?\d{1,4}(?: of \d{1,4})?$")
 _DIVISION = re.compile(
     r"(?i)(?:section|article|clause|part|schedule|exhibit|annex|appendix|attachment)\b"
 )
@@ -46,26 +47,30 @@ def _peel(pages: list[list[Line]], edge: _Edge, everywhere: Counter[str], full: 
                 line = page[kept[number] if edge == "top" else -1]
                 if _could_run(line):
                     alike[_DIGITS.sub("#", line.text)][number] = line.text
-        found = False
-        for shape, texts in alike.items():
-            is_new = not known.issuperset(texts.values())
-            if is_new and not _is_running(shape, texts, everywhere, full, len(pages)):
-                continue
-            known.update(texts.values())
-            found = True
-            for order, number in enumerate(texts):
+        running = [
+            texts
+            for group in alike.values()
+            for texts in ([group] if _counts_pages(group) else _identical(group))
+            if known.issuperset(texts.values()) or _recurs(texts, everywhere, full, len(pages))
+        ]
+        if not running:
+            return
+        for texts in running:
+            for number, text in texts.items():
                 # The first of a running header is often the only place that gives the title.
-                if (
-                    edge == "top"
-                    and is_new
-                    and not order
-                    and (not number or _DIVISION.match(shape))
-                ):
+                is_first = text not in known and (number == 0 or _DIVISION.match(text))
+                if edge == "top" and is_first:
                     kept[number] += 1
                 else:
                     _remove(pages[number], kept[number] if edge == "top" else -1)
-        if not found:
-            return
+                known.update(texts.values() if text not in known else ())
+
+
+def _identical(texts: dict[int, str]) -> list[dict[int, str]]:
+    groups: defaultdict[str, dict[int, str]] = defaultdict(dict)
+    for number, text in texts.items():
+        groups[text][number] = text
+    return list(groups.values())
 
 
 def _remove(page: list[Line], index: int) -> None:
@@ -84,32 +89,26 @@ def _could_run(line: Line) -> bool:
     )
 
 
-def _is_running(
-    shape: str, texts: dict[int, str], everywhere: Counter[str], full: set[int], page_count: int
-) -> bool:
+def _recurs(texts: dict[int, str], everywhere: Counter[str], full: set[int], pages: int) -> bool:
     distinct = set(texts.values())
     if len(texts) < 2 or 2 * len(texts) <= sum(everywhere[text] for text in distinct):
         return False
-    if len(distinct) > 1:
-        return _counts_pages(shape, texts)
-    if _LEGEND.search(shape):
+    text = min(distinct)
+    if len(distinct) > 1 or _LEGEND.search(text):
         return True
     # With few pages, it has to be on all of them or all but the first.
-    if page_count <= 3:
-        return len(texts) >= page_count - 1 and shape[-1] not in ".;:,"
+    if pages <= 3:
+        return len(texts) >= pages - 1 and text[-1] not in ".;:,"
     close = [(a, b) for a, b in pairwise(texts) if b - a <= 2]
     return sum(a in full for a, _ in close) >= 2 and 2 * len(close) >= len(texts) - 1
 
 
-def _counts_pages(shape: str, texts: dict[int, str]) -> bool:
+def _counts_pages(texts: dict[int, str]) -> bool:
     """Whether these lines differ only in a figure that goes up by one with each page."""
-    names_a_division = _DIVISION.match(shape) and not re.search(r"(?:[-–]|[Pp]age) ?#", shape)
-    if (
-        names_a_division
-        or shape.startswith(("#.", "(#"))
-        or shape[-1] in ".;:,"
-        or len(shape) > 150
-    ):
+    text = next(iter(texts.values()))
+    names_a_division = _DIVISION.match(text) and not _PAGE_FIGURE.search(text)
+    is_wording = opens_clause(text) or text[-1] in ".;:," or len(text) > 150
+    if len(texts) < 3 or names_a_division or (is_wording and not _PAGE_FIGURE.search(text)):
         return False
     figures = {page: list(map(int, _DIGITS.findall(text))) for page, text in texts.items()}
     steady = sum(
@@ -117,4 +116,4 @@ def _counts_pages(shape: str, texts: dict[int, str]) -> bool:
         == [later - earlier]
         for earlier, later in pairwise(texts)
     )
-    return len(texts) >= 3 and steady >= 0.8 * (len(texts) - 1)
+    return steady >= 0.8 * (len(texts) - 1)

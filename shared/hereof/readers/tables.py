@@ -92,10 +92,9 @@ def _is_layout(rows: list[list[Cell]]) -> bool:
     if not divided:
         return True
     bold = [all(cell.is_heading or _is_emphasised(cell) for cell in row) for row in divided[:2]]
-    if bold != [True, False] and all(len(row) == 2 for row in divided):
-        # Captions down the side of prose, as on a cover page.
-        if sum(len(row[1].text) for row in divided) > _PROSE * len(divided):
-            return True
+    is_pairs = bold != [True, False] and all(len(row) == 2 for row in divided)
+    if is_pairs and sum(len(row[1].text) for row in divided) > _PROSE * len(divided):
+        return True  # Captions down the side of prose, as on a cover page.
     return 2 * sum(map(_is_prose, divided)) > len(divided)
 
 

@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from hereof.domain.text import Document
 from hereof.readers import counters, limits
 from hereof.readers.assembly import assemble
-from hereof.readers.furniture import strip_pages
+from hereof.readers.furniture import strip_pages, strip_sheets
 from hereof.readers.html.parsing import parse
 from hereof.readers.html.styles import Traits, declared, from_style_sheets
 from hereof.readers.lines import Line, Run, Style, compose, raised
@@ -30,7 +30,7 @@ _BY_TAG: dict[str, Traits] = {
     "sup": frozenset({"raised"}),
     "pre": frozenset({"block", "preformatted"}),
 }
-_INHERITED = frozenset(("struck", "bold", "underlined", "raised", "blank", "preformatted"))
+_INHERITED = frozenset(("struck", "bold", "underlined", "raised", "blank", "white", "preformatted"))
 _NO_TRAITS: Traits = frozenset()
 # In pixels. An image of this height is a page, not a logo or a signature.
 _PAGE_IMAGE = 700
@@ -61,11 +61,13 @@ class _List:
 def read_html(markup: str) -> Document:
     walker = _Walker(parse(markup))
     walker.walk()
-    pictured = [line for number in sorted(walker.pictured) for line in walker.pages[number]]
-    lines = strip_pages(walker.pages)
     # A filing made of page images carries unseen text for search engines, as an OCR layer does.
-    ocr_pages = sorted({line.page for line in pictured if line.page is not None})
-    return replace(assemble(lines), ocr_pages=tuple(ocr_pages))
+    if 2 * len(walker.pictured) < len(walker.pages):
+        return assemble(strip_pages(walker.pages))
+    unread = tuple(n + 1 for n in sorted(walker.pictured) if not walker.pages[n])
+    recognised = tuple(n + 1 for n in sorted(walker.pictured) if walker.pages[n])
+    document = assemble(strip_sheets(walker.pages, unread))
+    return replace(document, unread_pages=unread, ocr_pages=recognised)
 
 
 class _Walker:
@@ -157,6 +159,10 @@ class _Walker:
     def _write(self, text: str, traits: Traits) -> None:
         if "blank" in traits:
             text = " "
+        if "white" in traits and len(self.pages) - 1 in self.pictured:
+            # Under a picture of a page, two spaces stand where each of its lines ended.
+            self._fixed_width.append(text.replace("  ", "\n"))
+            return
         if "preformatted" in traits and ("\n" in text or self._fixed_width or not self._runs):
             self._fixed_width.append(STRUCK_MARK if "struck" in traits else text)
             return

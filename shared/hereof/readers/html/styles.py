@@ -15,9 +15,10 @@ _DECLARATIONS = {
     "bold": r"font(?:-weight)?:[^;]{0,30}?(?:bold|\b[6-9]00\b)",
     "light": r"font-weight:(?:normal|[1-5]00)",
     "underlined": r"text-decoration(?:-line)?:[^;]{0,60}underline",
-    "raised": r"vertical-align:super",
+    "raised": r"vertical-align:super|position:relative;top:-[1-9]",
     "absent": r"display:none",
     "blank": r"visibility:hidden",
+    "white": r"(?:^|;)color:(?:white|#fff\b|#ffffff)",
     "block": r"display:(?:block|flex|table-row|list-item)",
     "apart": r"display:(?:inline-block|table-cell)"
     r"|(?:padding|margin)-(?:left|right):(?:[3-9]|[1-9]\d|0?\.\d+(?:in|em))",

@@ -55,14 +55,16 @@ def columns_of(strips: Sequence[Strip], gutters: list[Gap]) -> list[list[Word]]:
 
 def reading_gutter(strips: Sequence[Strip], gutters: list[Gap]) -> Gap | None:
     """A gutter that the eye does not cross: each side is prose, or one party's signature."""
-    for gutter in gutters[:_MOST_GUTTERS_TRIED]:
-        sides = [strips_of(words) for words in columns_of(strips, [gutter])]
+    for gutter in sorted(gutters, key=lambda gap: gap[0] - gap[1])[:_MOST_GUTTERS_TRIED]:
+        left, right = sides = [strips_of(words) for words in columns_of(strips, [gutter])]
         if all(any(is_form_field(strip.text) for strip in side) for side in sides):
-            return gutter
-        left, right = sides
-        if len(left) >= 4 and len(right) >= 2 and all(map(_is_prose, sides)):
+            if any(len(strip.words) > 1 for strip in left):
+                return gutter
+        elif len(left) >= 4 and len(right) >= 2 and all(map(_is_prose, sides)):
+            # The spaces of justified text can line up for a few lines.
+            is_plain = len(right) >= 6 or gutter[1] - gutter[0] >= 1.6 * narrowest(right[0])
             widths = [max(s.right for s in side) - min(s.left for s in side) for side in sides]
-            if min(widths) > 0.4 * max(widths):
+            if is_plain and min(widths) > 0.4 * max(widths):
                 return gutter
     return None
 

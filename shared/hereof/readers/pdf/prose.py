@@ -47,11 +47,18 @@ def strips_of(words: Iterable[Word]) -> list[Strip]:
         else:
             strips.append(Strip([word], word.baseline, word.size))
     for strip in strips:
-        strip.words.sort(key=lambda word: word.left)
+        words = sorted(strip.words, key=lambda word: word.left)
+        strip.words = [words[0], *(b for a, b in pairwise(words) if not _is_overprinted(a, b))]
     return strips
 
 
-def usual_size(strips: Iterable[Strip]) -> float:
+def _is_overprinted(first: Word, second: Word) -> bool:
+    """Some writers draw a line twice, to embolden it or where they once cut a page."""
+    is_in_place = second.left - first.left < 0.3 * (first.right - first.left)
+    return is_in_place and first.text == second.text and not second.glued
+
+
+def _usual_size(strips: Iterable[Strip]) -> float:
     sizes: Counter[float] = Counter()
     for strip in strips:
         sizes[strip.size] += len(strip.words)
@@ -76,7 +83,7 @@ def prose_lines(strips: Sequence[Strip], margin: float) -> list[Line]:
 
 def find_notes(strips: Sequence[Strip]) -> tuple[int, int]:
     """Where a page's footnotes start and end: small type at its foot that opens with a mark."""
-    small = 0.92 * usual_size(strips[: max(1, len(strips) // 2)])
+    small = 0.92 * _usual_size(strips[: max(1, len(strips) // 2)])
     end = len(strips)
     while end and strips[end - 1].size > small and len(strips) - end < _MOST_LINES_BELOW_NOTES:
         end -= 1

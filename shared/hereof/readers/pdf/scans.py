@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from PIL import Image, ImageDraw
 
@@ -10,11 +11,14 @@ from hereof.domain.errors import UnreadableFile
 from hereof.ports.ocr import Ocr, OcrLine
 from hereof.readers.joints import is_bare_label
 from hereof.readers.pdf.marks import Box, Sheet, Word
+from hereof.readers.pdf.pictured_strikes import find_strikes
 
 _LEAST_CONFIDENCE = 0.8
-_INK = [255] * 170 + [0] * 86
-# As a share of the page: specks, punch holes and a page number come to less.
-_LEAST_INK = 0.001
+_INK = [255] * 190 + [0] * 66
+# As shares of the page. One word comes to more than the first, and punch holes to less than the
+# second.
+_SPECKS, _SMUDGES = 0.00002, 0.002
+_TURNS = (180, 90, 270)
 _WORDS_OF_A_REAL_LAYER = 50
 # In pixels.
 _CARD, _SLOT = 750, 100
@@ -24,27 +28,54 @@ _WORD = re.compile(r"\S+")
 def recognise(sheet: Sheet, picture: bytes, ocr: Ocr | None) -> list[Word] | None:
     """The words that the text layer lacks, or None if the picture could not be read."""
     image = Image.open(io.BytesIO(picture))
-    ink = image.point(_INK)
-    if _inked(ink, sheet) < _LEAST_INK and not sheet.labels:
+    inked = _inked(image.point(_INK), sheet)
+    if inked < _SPECKS:
         return []
     if ocr is None:
         return None
     try:
         if sheet.labels:
             return _read_labels(sheet, image, ocr)
-        lines = [line for line in ocr.read(picture) if not _is_in_layer(line, sheet)]
-        strikes = [box for line in lines for box in _strikes(line, ink)]
-        if strikes:
-            lines = [x for x in ocr.read(_erased(image, strikes)) if not _is_in_layer(x, sheet)]
+        lines = _beyond_layer(ocr.read(picture), sheet)
+        if not lines:
+            # Beside real text it is a photograph or a drawing. Alone, it may be handwriting.
+            return [] if inked < _SMUDGES or len(sheet.words) >= _WORDS_OF_A_REAL_LAYER else None
+        if _is_legible(lines):
+            return _live_words(lines, image, sheet, ocr)
+        return _read_turned(image, sheet, ocr)
     except UnreadableFile:
         return None
+
+
+def _is_legible(lines: list[OcrLine]) -> bool:
+    """Read with confidence, and the right way up: across the page and from the top down."""
     length = sum(len(line.text) for line in lines)
-    if not length and not strikes:
-        # Beside real text it is a photograph or a drawing. Alone, it may be handwriting.
-        return [] if len(sheet.words) >= _WORDS_OF_A_REAL_LAYER else None
-    if sum(line.confidence * len(line.text) for line in lines) < _LEAST_CONFIDENCE * length:
-        return None
+    sure = sum(line.confidence * len(line.text) for line in lines)
+    level = sum(len(x.text) for x in lines if x.right - x.left > x.bottom - x.top)
+    upward = sum(b.bottom < a.bottom and b.top < a.top for a, b in pairwise(lines))
+    is_upside_down = len(lines) > 3 and upward > 0.7 * len(lines)
+    return 2 * level > length and sure >= _LEAST_CONFIDENCE * length and not is_upside_down
+
+
+def _read_turned(image: Image.Image, sheet: Sheet, ocr: Ocr) -> list[Word] | None:
+    """A page that went through the scanner sideways or upside down."""
+    for angle in _TURNS:
+        turned = image.rotate(angle, expand=True)
+        if _is_legible(lines := ocr.read(_png(turned))):
+            scale = sheet.width / image.width
+            blank = Sheet(turned.width * scale, turned.height * scale, [], [], [])
+            words = _live_words(lines, turned, blank, ocr)
+            # Clear of the text layer's stamps, which did not turn with it.
+            return [word._replace(baseline=word.baseline + sheet.height) for word in words]
+    return None
+
+
+def _live_words(lines: list[OcrLine], image: Image.Image, sheet: Sheet, ocr: Ocr) -> list[Word]:
     size = _usual_height(lines) * sheet.height * 0.8
+    ink = image.point(_INK)
+    strikes = [box for line in lines for box in find_strikes(line, ink)]
+    if strikes:
+        lines = _beyond_layer(ocr.read(_erased(image, strikes)), sheet)
     words = [word for line in lines for word in _words(line, sheet, size)]
     scale = sheet.width / image.width
     for box in strikes:
@@ -53,11 +84,15 @@ def recognise(sheet: Sheet, picture: bytes, ocr: Ocr | None) -> list[Word] | Non
     return words
 
 
+def _beyond_layer(lines: list[OcrLine], sheet: Sheet) -> list[OcrLine]:
+    return [line for line in lines if not _is_in_layer(line, sheet)]
+
+
 def _inked(ink: Image.Image, sheet: Sheet) -> float:
     """The share of the page that is dark, apart from the words of its text layer."""
     rest, scale = ink.copy(), ink.width / sheet.width
     draw = ImageDraw.Draw(rest)
-    for word in [] if sheet.is_recognised else sheet.words:
+    for word in sheet.words:
         box = (
             word.left - 1,
             word.baseline - word.size,
@@ -80,7 +115,7 @@ def _is_in_layer(line: OcrLine, sheet: Sheet) -> bool:
 
 def _usual_height(lines: list[OcrLine]) -> float:
     heights = sorted(line.bottom - line.top for line in lines)
-    return max(heights[len(heights) // 2], 0.001) if heights else 0.015
+    return max(heights[len(heights) // 2], 0.001)
 
 
 def _words(line: OcrLine, sheet: Sheet, size: float) -> Iterator[Word]:
@@ -90,36 +125,6 @@ def _words(line: OcrLine, sheet: Sheet, size: float) -> Iterator[Word]:
     baseline = (line.top + line.bottom) / 2 * sheet.height + 0.3 * size
     for match in _WORD.finditer(line.text):
         yield Word(match[0], left + step * match.start(), left + step * match.end(), baseline, size)
-
-
-def _strikes(line: OcrLine, ink: Image.Image) -> Iterator[Box]:
-    """Unbroken ink through the middle of a line, longer than any letter or dash, in pixels."""
-    left, right = round(line.left * ink.width), round(line.right * ink.width)
-    top, bottom = round(line.top * ink.height), round(line.bottom * ink.height)
-    width, height = right - left, bottom - top
-    if width <= 0 or height < 8:
-        return
-    pixels = ink.crop((left, top, right, bottom)).tobytes()
-    rows = [pixels[y * width : (y + 1) * width] for y in range(height)]
-    stroke = re.compile(b"\xff{%d,}" % round(0.9 * height))
-    found: list[tuple[int, int]] = []
-    for y in range(round(0.3 * height), round(0.72 * height)):
-        for match in stroke.finditer(rows[y]):
-            start, end = match.span()
-            reach = max(2, round(0.13 * height))
-            # Letters show on both sides of a strike; under an underline or a blank they do not.
-            sides = [
-                rows[side][start:end].count(255) / (end - start) for side in (y - reach, y + reach)
-            ]
-            if all(0.12 < share < 0.7 for share in sides):
-                found.append((start, end))
-    merged: list[tuple[int, int]] = []
-    for start, end in sorted(found):
-        if merged and start <= merged[-1][1] + 2:
-            start, end = merged[-1][0], max(end, merged.pop()[1])
-        merged.append((start, end))
-    for start, end in merged:
-        yield Box(left + start, top, left + end, bottom)
 
 
 def _erased(image: Image.Image, boxes: list[Box]) -> bytes:

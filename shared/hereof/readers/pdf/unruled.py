@@ -79,8 +79,10 @@ def _is_tabular(strips: list[Strip], gutters: list[Gap]) -> bool:
     if 2 * with_figures >= len(rows):
         return is_wide or len(rows) >= 3
     aligned = sum(len(row) == len(gutters) + 1 for row in rows)
-    is_terse = 2 * sum(len(row[0].words) <= 7 for row in rows) > len(rows)
-    return (is_wide or len(rows) >= 4) and 2 * aligned >= len(rows) and (is_terse or len(rows) >= 4)
+    is_terse = all(len(row[0].words) <= 4 for row in rows)
+    return 2 * aligned >= len(rows) and (
+        len(rows) >= 4 or (is_wide and (is_terse or len(rows) > 2))
+    )
 
 
 def _hangs_below(strip: Strip, above: Strip, gutters: list[Gap]) -> bool:
@@ -116,12 +118,28 @@ def _pieces(strip: Strip, gutters: list[Gap]) -> _Pieces:
     return pieces
 
 
+def _widened(pieces: _Pieces, gutters: list[Gap]) -> _Pieces:
+    """A heading that is centred over two columns may reach neither, but it passes halfway."""
+    taken = {column for start, end in pieces for column in range(start, end)}
+    widened: _Pieces = {}
+    for (start, end), piece in pieces.items():
+        if start > 1 and start - 1 not in taken and 2 * piece.left < sum(gutters[start - 1]):
+            start -= 1
+        if 1 < end <= len(gutters) and end not in taken and 2 * piece.right > sum(gutters[end - 1]):
+            end += 1
+        taken.update(range(start, end))
+        widened[start, end] = piece
+    return widened
+
+
 def _rows(strips: Sequence[Strip], gutters: list[Gap], rules: Sequence[float]) -> list[_Row]:
     closest = min((b.baseline - a.baseline for a, b in pairwise(strips)), default=0)
     rows: list[_Row] = []
     above: Strip | None = None
     for strip in strips:
         pieces = _pieces(strip, gutters)
+        if above is None:
+            pieces = _widened(pieces, gutters)
         if (
             above is None
             or strip.baseline - above.baseline

@@ -1,0 +1,109 @@
+"""Word files written in code, as XML: python-docx can't write most of what needs testing."""
+
+import io
+import zipfile
+from xml.sax.saxutils import escape
+
+_NAMESPACES = (
+    'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '
+    'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
+)
+_RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+PAGE_TURN = "<w:r><w:lastRenderedPageBreak/></w:r>"
+
+
+def run(text, properties=""):
+    return f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{escape(text)}</w:t></w:r>'
+
+
+def deleted(text):
+    return f'<w:del><w:r><w:delText xml:space="preserve">{escape(text)}</w:delText></w:r></w:del>'
+
+
+def inserted(text):
+    return f"<w:ins>{run(text)}</w:ins>"
+
+
+def field(instruction, result):
+    begin, separate, end = (
+        f'<w:r><w:fldChar w:fldCharType="{step}"/></w:r>' for step in ("begin", "separate", "end")
+    )
+    return f"{begin}<w:r><w:instrText>{instruction}</w:instrText></w:r>{separate}{run(result)}{end}"
+
+
+def numbered(list_id, level=0):
+    return f'<w:numPr><w:ilvl w:val="{level}"/><w:numId w:val="{list_id}"/></w:numPr>'
+
+
+def paragraph(*parts, properties=""):
+    """Each part is plain text or XML."""
+    content = "".join(part if part.startswith("<w:") else run(part) for part in parts)
+    return f"<w:p><w:pPr>{properties}</w:pPr>{content}</w:p>"
+
+
+def table(rows, heading_rows=0):
+    """A cell is text or XML. "<" merges it to the left, and "^" upward."""
+    xml = []
+    for number, row in enumerate(rows):
+        xml.append(f"<w:tr><w:trPr>{'<w:tblHeader/>' * (number < heading_rows)}</w:trPr>")
+        for column, cell in enumerate(row):
+            if cell == "<":
+                continue
+            width = 1 + next((n for n, c in enumerate([*row[column + 1 :], ""]) if c != "<"))
+            merge = "<w:vMerge/>" if cell == "^" else '<w:vMerge w:val="restart"/>'
+            content = cell if cell.startswith("<w:p>") else paragraph("" if cell == "^" else cell)
+            xml.append(
+                f'<w:tc><w:tcPr><w:gridSpan w:val="{width}"/>{merge}</w:tcPr>{content}</w:tc>'
+            )
+        xml.append("</w:tr>")
+    return f"<w:tbl>{''.join(xml)}</w:tbl>"
+
+
+def list_definition(number, *levels):
+    """Each level is (format, pattern), and may add more XML. List `number` uses the definition."""
+    xml = "".join(
+        f'<w:lvl w:ilvl="{depth}">{"".join(more)}<w:start w:val="1"/>'
+        f'<w:numFmt w:val="{format}"/><w:lvlText w:val="{pattern}"/></w:lvl>'
+        for depth, (format, pattern, *more) in enumerate(levels)
+    )
+    definition = f'<w:abstractNum w:abstractNumId="{number}">{xml}</w:abstractNum>'
+    return definition + list_instance(number, number)
+
+
+def list_instance(number, definition, overrides=""):
+    return f'<w:num w:numId="{number}"><w:abstractNumId w:val="{definition}"/>{overrides}</w:num>'
+
+
+def docx(*body, pages=None, **parts):
+    """`parts` are the contents of styles, numbering, footnotes and endnotes."""
+    files = {
+        "[Content_Types].xml": (
+            '<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">'
+            '<Default Extension="xml" ContentType="application/xml"/></Types>'
+        ),
+        "_rels/.rels": (
+            '<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">'
+            f'<Relationship Id="r1" Type="{_RELATIONSHIPS}/officeDocument" '
+            'Target="word/document.xml"/></Relationships>'
+        ),
+        "word/document.xml": f"<w:document {_NAMESPACES}><w:body>{''.join(body)}</w:body></w:document>",
+    }
+    files |= {
+        f"word/{name}.xml": f"<w:{name} {_NAMESPACES}>{xml}</w:{name}>"
+        for name, xml in parts.items()
+    }
+    if pages:
+        files["docProps/app.xml"] = f"<Properties><Pages>{pages}</Pages></Properties>"
+    return zip_of(files)
+
+
+def docx_of(*paragraphs):
+    return docx(*map(paragraph, paragraphs))
+
+
+def zip_of(files, method=zipfile.ZIP_DEFLATED):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(zipfile.ZipInfo(name), content, method)
+    return packed.getvalue()

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from hereof.clauses.dividers import DESIGNATION
 from hereof.clauses.labels import ATTACHMENT_WORDS, singular
@@ -11,9 +12,12 @@ from hereof.clauses.words import word_set
 from hereof.domain.clauses import Mention
 from hereof.domain.text import Span
 
+# The instrument of a reference that ends in "thereof".
+SOME_OTHER_INSTRUMENT = "that instrument"
+
 _BODY_UNITS = ("Section", "Clause", "Paragraph", "Article")
 _UNITS = "|".join((*_BODY_UNITS, *ATTACHMENT_WORDS, "Part", "Recital", "Annexes", "Appendices"))
-_UNIT = re.compile(rf"(?:\b(?i:(?:sub-?)?(?P<unit>{_UNITS})s?)\b|§§?)\s?")
+_UNIT = re.compile(rf"(?:\b(?i:(?:sub-?)?(?P<unit>{_UNITS})s?)(?![A-Za-z])|§§?)\s?")
 _LIMBS = r"(?: ?\((?:[a-z]{1,2}|[ivxl]{3,6}|[A-Z]{1,2}|[IVX]{3,5}|[0-9]{1,2})\)){1,7}"
 _NUMBER = (
     r"[0-9]{1,2}\.[A-Z]|[0-9]{1,4}[A-Z]?(?:\.[0-9]{1,4}[A-Z]?){0,6}(?:-[0-9]{1,4})?"
@@ -30,6 +34,10 @@ _JOINT = re.compile(
     r"|,? (?i:and|or|and/or) |, )"
 )
 _QUANTITY = re.compile(r" (?:\(\w+\) )?(?i:business|calendar|days?|months?|years?|percent|per)\b")
+_ENDS_ITEM = re.compile(
+    r"[,;:.)]|\Z|\s(?:\(|(?:and|or|of|above|below|here\w+|there\w+|through|shall|will|are|do)\b)"
+)
+_THEREOF = re.compile(r" (?:thereof|thereto|thereunder|of (?:that|such|the) definition(?! of))\b")
 _OF = re.compile(rf"{_CAPTION}(?:,? inclusive,?)? (?:of|OF|to|in|under) ")
 _LOCAL = re.compile(
     rf"{_CAPTION},? (?i:above|below|here(?:of|in|to|under)|(?:of|to|in) this\b|attached)"
@@ -42,12 +50,12 @@ _NAME = re.compile(
     r"(?:(?:the|THE|such|said|that certain) )?"
     r"((?:[0-9]{4} )?[A-Z][\w&’'.-]{0,30}(?: (?:(?:and|of) )?[A-Z][\w&’'-]{0,30}){0,7})"
 )
-_QUALIFIER = re.compile(r"(?<![\w-])[A-Z][A-Za-z-]{2,12} \Z")
-_QUALIFIED = re.compile(r"(?:the )?((?:[A-Z][A-Za-z-]{2,12} ){1,2}?)(?=Schedule|Annex|Exhibit)")
-_PLAIN_WORDS = word_set("The This See In To Of And Each Any On Per As Under If For That")
+_QUALIFIER = re.compile(r"(?<![\w-])(?:[A-Z][A-Za-z-]{2,12} ){1,2}\Z")
+_QUALIFIED = re.compile(r"(?:the )?((?:[A-Z][A-Za-z-]{2,12} ){1,2}?)(?=[Ss]chedule|Annex|Exhibit)")
+_PLAIN_WORDS = word_set("The This See And Each Any Per Under For That Notwithstanding Except With")
 _STATUTE = re.compile(
     r"\b(?i:act|code|laws?|regulations?|rules?|statutes?|directive|ordinance|convention|title"
-    r"|chapter|treaty|u\.s\.c|c\.f\.r)\b|^(?:[A-Z]{1,6}(?:[LC]|[BC]CA|CA)|ERISA|CERCLA|FCPA|HIPAA"
+    r"|chapter|treaty|rev\. proc|u\.s\.c|c\.f\.r)\b|^(?:[A-Z]{1,6}(?:[LC]|[BC]CA|CA)|ERISA|CERCLA|FCPA|HIPAA"
     r"|COBRA|GDPR|SOX|TUPE|FOIA|TIA)\b"
 )
 _STATUTE_BEFORE = re.compile(
@@ -70,6 +78,7 @@ class _Group:
 
 def find_citations(text: str) -> Iterator[Mention]:
     position = 0
+    previous: Mention | None = None
     while unit := _UNIT.search(text, position):
         position = unit.end()
         groups = _joined_groups(text, unit)
@@ -81,9 +90,20 @@ def find_citations(text: str) -> Iterator[Mention]:
         if _STATUTE_BEFORE.search(before) or (not before and _is_own_number(text, groups[0].end)):
             continue
         local = bool(_THIS.fullmatch(before[-5:]))
+        if _THEREOF.match(text, position):
+            near = previous if previous and unit.start() - previous.span.end < 200 else None
+            mentions = [_thereof(near, mention) for mention in mentions]
         for mention in mentions:
+            previous = mention
             if not (_STATUTE.search(mention.instrument) or _STATUTORY_NUMBER.search(mention.name)):
                 yield replace(mention, local=True) if local else mention
+
+
+def _thereof(previous: Mention | None, mention: Mention) -> Mention:
+    """ "Section 6.3 (and clause (b) thereof)". With nothing cited before it, it is not here."""
+    if previous and mention.name[0] == "(" and previous.unit.capitalize() in _BODY_UNITS:
+        return replace(_within(previous.name, mention), instrument=previous.instrument)
+    return replace(mention, instrument=SOME_OTHER_INSTRUMENT)
 
 
 def _is_own_number(text: str, end: int) -> bool:
@@ -115,12 +135,16 @@ def _group(text: str, unit: re.Match[str]) -> _Group | None:
     pattern = _BODY_LABEL if in_body else _ATTACHMENT_LABEL
     plural = unit[0].rstrip().lower().endswith(("s", "§§"))
     mentions: list[Mention] = []
-    position, end, ranged = unit.end(), unit.end(), False
+    position = end = unit.end()
+    ranged = after_comma = False
     while len(mentions) < _LONGEST_LIST and (label := pattern.match(text, position)):
         printed = label[0].strip('"“”').replace(" ", "")
         previous = mentions[-1].name.removeprefix(prefix) if mentions else ""
         name = _continued(previous, printed, plural) if mentions else printed
         if not name or (mentions and _QUANTITY.match(text, label.end())):
+            break
+        # In "clause (a), or (b) if it is late", the (b) is the sentence's own next limb.
+        if printed[0] == "(" and after_comma and not _ENDS_ITEM.match(text, label.end()):
             break
         name = name if name[0] == "(" else prefix + name
         if ranged:
@@ -132,13 +156,19 @@ def _group(text: str, unit: re.Match[str]) -> _Group | None:
         if not joint:
             break
         position, ranged = joint.end(), bool(joint["range"] or joint["dash"])
+        after_comma = ", " in joint[0][-9:]
     return _Group(word, mentions, end) if mentions else None
 
 
 def _qualifier(before: str) -> str:
     """The "Joint " of "Joint Schedule 1"."""
-    word = _QUALIFIER.search(before)
-    return word[0] if word and word[0].strip().capitalize() not in _PLAIN_WORDS else ""
+    match = _QUALIFIER.search(before)
+    words = takewhile(_is_distinctive, reversed(match[0].split() if match else []))
+    return "".join(f"{word} " for word in reversed(list(words)))
+
+
+def _is_distinctive(word: str) -> bool:
+    return word.capitalize() not in _PLAIN_WORDS
 
 
 def _continued(previous: str, printed: str, plural: bool) -> str | None:

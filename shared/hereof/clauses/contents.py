@@ -40,6 +40,8 @@ def find_contents(layout: Layout, markers: Sequence[Marker], indexes: Sequence[S
     last_seen = {name: position for position, name in enumerate(names)}
     spans = [block.span for block in layout.blocks if block.in_contents]
     for first, last in _runs(text, markers, names):
+        # "Annex A" before the contents of the annexed agreement is a heading, not an entry.
+        first = next((n for n in range(first, last) if _is_numeric(markers[n])), first)
         count = last + 1 - first
         again = [n for n in range(first, last + 1) if last_seen[names[n]] > last]
         repeated = len(again) / count
@@ -62,6 +64,10 @@ def find_contents(layout: Layout, markers: Sequence[Marker], indexes: Sequence[S
 def _name(text: str, marker: Marker) -> Name:
     word = None if marker.role == "attachment" else _WORD.search(text, marker.end, marker.end + 40)
     return label_key(marker.label), word[0].lower() if word else ""
+
+
+def _is_numeric(marker: Marker) -> bool:
+    return any(reading.series == "number" for reading in marker.readings)
 
 
 def _follows_page_number(text: str, marker: Marker) -> bool:
@@ -122,6 +128,7 @@ def find_indexes(text: str) -> list[Span]:
             runs.append([locator])
     indexes = []
     for run in runs:
+        run = run[_length_in_order(run) :]
         numbers = [(int(locator[1]), int(locator[2])) for locator in run if locator[1]]
         backwards = sum(later < earlier for earlier, later in pairwise(numbers))
         if len(run) >= _FEWEST_INDEX_ENTRIES and backwards >= max(len(numbers) / 6, 3):
@@ -129,3 +136,11 @@ def find_indexes(text: str) -> list[Span]:
             last = run[-2] if _HEADING_FOLLOWS.match(text, run[-1].end()) else run[-1]
             indexes.append(Span(run[0].end(), last.end()))
     return indexes
+
+
+def _length_in_order(run: Sequence[re.Match[str]]) -> int:
+    """How much of the run is a table of contents that leads straight into the index."""
+    numbers = [(int(locator[1] or 0), int(locator[2] or 0)) for locator in run]
+    steps = enumerate(pairwise(numbers))
+    length = next((n for n, (earlier, later) in steps if later <= earlier), len(run))
+    return length if length >= _FEWEST_INDEX_ENTRIES else 0

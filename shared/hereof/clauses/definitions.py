@@ -7,11 +7,14 @@ from itertools import pairwise
 from hereof.clauses.layout import Layout, Lead
 from hereof.clauses.markers import Marker, Reading
 
-_QUOTED = r"(?:[“\"]|‘‘|''|‘(?=[A-Z]))(?! ?[,.;)]) ?([^“”\"\n]{1,90}?)[,.]? ?(?:[”\"]|’’|''|(?<!s)’(?!\w))"
+_QUOTED = (
+    r"(?:[“\"]|‘‘|''|‘(?=[A-Z]))(?! ?[,.;)]) ?([^“”\"\n]{1,90}?)[,.]? ?"
+    r"(?:[”\"]|’’|''|’(?!\w))"
+)
 QUOTED_TERM = re.compile(_QUOTED)
 _VERB = (
     r"(?:(?:shall|will|each|also|collectively|both) ){0,2}(?:means?\b|includes?\b|refers? to"
-    r"|ha(?:s|ve) (?:the|its|their|such|a) (?:same |respective |correlative )?(?:meaning|definition)"
+    r"|ha(?:s|ve) (?:the|its|their|such|a) (?:same |respective |correlative )?(?:mean|definit)"
     r"|(?:is|are|as|be) (?:as )?defined|be (?:deemed|construed)|denotes?\b|MEANS?\b|Means\b)"
 )
 # "Affiliate" of any Person means; "Debt", with respect to any Person, means.
@@ -36,6 +39,7 @@ _NOT_A_TERM = re.compile(r"(?:This|That|It|Which|Such|Any|The|By|If|In|For|As|Se
 _ENTRY_START = re.compile(
     r"(?:(?<=\s)(?=[“\"‘])|(?<![^\n])|(?<=[.;:] )|(?<=[.;][”\"] ))(?=[“\"‘'A-Z0-9\[])"
 )
+_OPEN_QUOTE = re.compile(r"(?:“|(?<!\S)\")[^“”\"\n]+\Z")
 _ABOUT_DEFINITIONS = re.compile(
     r"(?i:definition|defined terms|meanings?\b|glossary|interpretation)"
 )
@@ -78,7 +82,8 @@ def find_entries(layout: Layout, start: int, end: int, context: str) -> list[Mar
     entries: list[Marker] = []
     for candidate in _ENTRY_START.finditer(text, start, end):
         at = candidate.start()
-        if entries and at < entries[-1].end:
+        # A table may give the term twice, once in each column.
+        if (entries and at < entries[-1].end + 4 and text[at - 1] != "\n") or _in_quotes(text, at):
             continue
         terms, certainty = entry_terms(text, at, expected=expected), 1.0
         if not terms and expected:
@@ -89,6 +94,12 @@ def find_entries(layout: Layout, start: int, end: int, context: str) -> list[Mar
             reach += text[reach : reach + 1] in ('"', "”")
             entries.append(Marker("definition", at, reach, "\n".join(terms), weight, _READINGS))
     return list(_without_asides(layout, entries))
+
+
+def _in_quotes(text: str, at: int) -> bool:
+    """As after the full stop in “U.S. Person”."""
+    before = text[max(at - 30, 0) : at]
+    return bool(_OPEN_QUOTE.search(before))
 
 
 def _unannounced_terms(layout: Layout, at: int) -> tuple[str, ...]:

@@ -17,7 +17,7 @@ DESIGNATION = (
 )
 _DIVIDER = re.compile(
     rf"(?P<word>{_WORDS}) (?:No\. ?|NO\. ?|#)?[\"“]?"
-    rf"(?P<designation>{NUMBER_WORD}\b|{DESIGNATION})[\"”]?"
+    rf"(?P<designation>{NUMBER_WORD}\b|{DESIGNATION}|[a-z](?=\n))[\"”]?"
 )
 _SOLE_ATTACHMENT = re.compile(r"\n(?:THE )?(SCHEDULE|APPENDIX|ANNEX|ANNEXURE)(?=\n(?!\w{1,3}\b))")
 # "Joint Schedule 1", "Call-Off Schedule 9".
@@ -37,7 +37,8 @@ _SIGNATURE = re.compile(
     r"|(?:Very truly yours|Yours (?:sincerely|faithfully|truly|very truly)|Sincerely),)"
 )
 # The number that a filing gives to the whole document, and repeats at the top of its pages.
-_FILING_NUMBER = re.compile(r"Exhibit (?:[0-9]{1,2}\.[0-9].*|10|99)")
+_FILING_NUMBER = re.compile(r"Exhibit (?:[0-9]{1,2}[.(].*|10|99)")
+_FIRST_PAGE = 2500
 
 
 def find_dividers(layout: Layout) -> Iterator[Marker]:
@@ -49,8 +50,11 @@ def find_dividers(layout: Layout) -> Iterator[Marker]:
     filed_as = None
     for match in _DIVIDER.finditer(text):
         start, word = match.start(), match["word"]
-        label = f"{word.capitalize()} {match['designation']}"
-        if start < 400 and _FILING_NUMBER.fullmatch(label):
+        designation = match["designation"]
+        label = (
+            f"{word.capitalize()} {designation.upper() if len(designation) == 1 else designation}"
+        )
+        if start < _FIRST_PAGE and _FILING_NUMBER.fullmatch(label):
             filed_as = label
         if label == filed_as:
             continue

@@ -8,7 +8,7 @@ from hereof.domain.clauses import Clause
 _PLACE = r"[A-Z][A-Za-z’']{1,20}(?: (?:(?:and|AND|of|OF|&) )?[A-Z][A-Za-z’']{1,20}){0,4}"
 _LAWS_OF = re.compile(
     r"(?i:laws?(?: \([^()]{0,200}\))?,? (?:of|in force in|in effect in|applicable in) (?:the )?"
-    r"(?:(?:state|commonwealth|province|(?:federal )?republic|kingdom) of (?:the )?)?)"
+    r"(?:(?:u\.?s\.? )?(?:state|commonwealth|province|(?:federal )?republic|kingdom) of (?:the )?)?)"
     rf"(?P<place>{_PLACE})"
     rf"|\b(?:by|with|under|to) (?:the )?(?P<adjective>{_PLACE}) (?:substantive )?[Ll]aws?\b"
 )
@@ -17,10 +17,10 @@ _CHOOSES = re.compile(
     r"(?i:govern(?:ed|s|ing)?\b|construed|interpreted|controlled by|made under|shall apply)"
 )
 _ITSELF = re.compile(
-    r"(?i:\b(?:this|these|the) (?:\w+ ){0,4}(?:agreement|contract|terms|amendment))"
+    r"(?i:\b(?:this|these|the) (?:\w+ ){0,4}(?:agreement|contract|terms|amendment|note|lease|deed|letter|undertaking))"
 )
 _INCORPORATED = re.compile(
-    r"(?i:organi[sz]ed|existing|incorporated|formed|standing|registered) [A-Za-z ]{0,30}$"
+    r"\b(?i:organi[sz]ed|existing|incorporated|formed|standing|registered) [A-Za-z ]{0,30}$"
 )
 _END_OF_PLACE = re.compile(
     r" (?i:without|applicable|excluding|regardless|including|except|as|that|which|with|but|in|for"
@@ -28,7 +28,7 @@ _END_OF_PLACE = re.compile(
     r"|section|usa|applied|and(?! wales| northern))\b.*"
 )
 _NOT_A_PLACE = re.compile(
-    r"(?i:applicable|such|any|other|state|federal|that|this|the|another|governing|united nations)\b"
+    r"(?i:applicable|such|any|other|state|federal|that|this|the|another|governing|territory|united nations)\b"
 )
 _ADJECTIVES = {
     "English": "England",
@@ -67,7 +67,8 @@ def _choices(text: str, *, headed: bool) -> Iterator[str]:
         before = text[max(match.start() - 400, 0) : match.start()].rpartition(". ")[2]
         sentence = before + text[match.start() : match.end() + 120]
         place = _END_OF_PLACE.sub("", match["place"] or match["adjective"])
-        chooses = _CHOOSES.search(sentence) or (headed and _ITSELF.search(sentence))
+        signs = (headed, _CHOOSES.search(sentence), _ITSELF.search(sentence))
+        chooses = sum(map(bool, signs)) >= 2
         if chooses and not (_INCORPORATED.search(before[-50:]) or _NOT_A_PLACE.match(place)):
             yield _in_title_case(place)
 

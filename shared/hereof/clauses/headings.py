@@ -9,7 +9,8 @@ MAX_HEADING = 180
 
 _SEPARATOR = re.compile(r"[\s.:|—–-]{0,6}")
 _END = re.compile(
-    r"(?<!\.[A-Z])(?<!\bNo)(?<!\bInc)\.(?=\s|$|[A-Z][a-z]|\.)|:(?=\s|$)|\n| \| |\.?—| [-–] (?=\w+ [a-z])"
+    r"(?<!\.[A-Z])(?<!\bNo)(?<!\bInc)\.(?=\s|$|[A-Z][a-z]|\.)"
+    r"|:(?=\s|$)|\n| \| |\.?—| [-–] (?=\w+ [a-z])"
 )
 _MINOR = word_set(
     """a after against among an and and/or are as at be before between by de during etc for from if
@@ -97,4 +98,4 @@ def _is_heading(phrase: str, stop: str, titled: bool) -> bool:
         return False
     if stop == "\n":
         return len(words) <= 14 and "shall" not in words
-    return stop != ":" and len(words) <= 7 and _VERBS.isdisjoint(words)
+    return len(words) <= (3 if stop == ":" else 7) and _VERBS.isdisjoint(words)

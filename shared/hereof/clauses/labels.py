@@ -1,6 +1,7 @@
 """Printed labels, and the form in which they are compared."""
 
 import re
+from functools import lru_cache
 
 from hereof.clauses.numerals import cardinal_value
 
@@ -22,6 +23,7 @@ _LEADING_WORD = re.compile(r"[a-z-]+(?=$|[.(])")
 _PLURALS = {"annexes": "annex", "appendices": "appendix", "addenda": "addendum"}
 
 
+@lru_cache(maxsize=1 << 14)
 def label_key(label: str) -> str:
     """The same for "Section 7.02(a)" and "7.2(a)", and for "Article VII" and "7"."""
     head, bracket, limbs = " ".join(label.split()).partition("(")
@@ -31,6 +33,8 @@ def label_key(label: str) -> str:
     if numeral and (value := cardinal_value(numeral[0])) and (worded or value < 40):
         head = f"{value}{head[numeral.end() :]}"
     head = _NUMBER.sub(lambda number: number[0].lstrip("0") or "0", head).removesuffix(".0")
+    # "Call-Off Schedule 8" is also written "Call Off Schedule 8".
+    head = re.sub(r"(?<=[a-z]{2})[-–](?=[a-z]{2})", "", head)
     return re.sub(r"[\s\"“”]", "", head + bracket + limbs).replace("–", "-")
 
 

@@ -10,7 +10,7 @@ from hereof.clauses.numerals import column_value, letter_value, roman_value
 
 _NUMERAL = r"[a-z]{1,7}|[A-Z]{1,6}|[0-9]{1,3}"
 _LIMB = re.compile(
-    rf"\( ?(?P<bracketed>{_NUMERAL}) ?\)"
+    rf"\( ?(?P<bracketed>{_NUMERAL}|[ivx](?: ?[ivx]){{1,5}}) ?\)"
     r"|(?<!\S)(?P<open>[a-zA-Z]|[ivx]{2,6}|[IVX]{2,6}|[0-9]{1,2})(?P<stop>[.)])(?=\s|[A-Z][a-z])"
 )
 _CONTINUES_CITATION = re.compile(
@@ -34,7 +34,7 @@ def find_limbs(layout: Layout, start: int, end: int) -> Iterator[Marker]:
     text = layout.text
     previous: Marker | None = None
     for match in _LIMB.finditer(text, start, end):
-        numeral = match["bracketed"] or match["open"]
+        numeral = (match["bracketed"] or match["open"]).replace(" ", "")
         readings = _readings(numeral, match["stop"] or "")
         if not readings or _CONTINUES_CITATION.match(text, match.end()):
             continue

@@ -12,7 +12,12 @@ __all__ = ["Glossary", "find_mentions"]
 def find_mentions(text: str, terms: Glossary | Iterable[str]) -> tuple[Mention, ...]:
     """Defined terms and cross-references, in order. Build one Glossary to use on many clauses."""
     glossary = terms if isinstance(terms, Glossary) else Glossary(terms)
-    citations = list(find_citations(text))
-    cited = {citation.span.start for citation in citations}
-    uses = (use for use in glossary.uses(text) if use.span.start not in cited)
-    return tuple(sorted([*citations, *uses], key=lambda mention: mention.span))
+    uses = {use.span.start: use for use in glossary.uses(text)}
+    citations = []
+    for citation in find_citations(text):
+        # "Section 102 Trustee" may be a defined term; "Schedule" in "Schedule 3" is not meant as one.
+        use = uses.get(citation.span.start)
+        if not use or use.span.end < citation.span.end:
+            citations.append(citation)
+            uses.pop(citation.span.start, None)
+    return tuple(sorted([*citations, *uses.values()], key=lambda mention: mention.span))

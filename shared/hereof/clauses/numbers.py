@@ -114,6 +114,9 @@ def _weigh(layout: Layout, match: re.Match[str], start: int, printed: str) -> fl
     if plain:
         weight -= 0.5 if match["stop"] else 1.5
         weight -= 0.0 if lead in (Lead.BLOCK, Lead.STOP, Lead.COLON) else 0.8
+    if lead is Lead.PROSE and printed.count(".") > 1:
+        # "8.2 If 8.2.1 a party is in breach": the first limb may run on from its lead-in.
+        weight = max(weight, _LEAST_WEIGHT)
     if match["word"] == "ARTICLE":
         weight += 1.0
     if text[start] in '“"':

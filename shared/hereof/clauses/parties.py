@@ -14,7 +14,7 @@ _JOINER = r"(?:(?:of|de|du|der|for|&|of the) )?"
 _NAME = re.compile(
     rf"(?<![\w.-])(?:[0-9]{{2,8}} (?=[A-Z]))?{_WORD}"
     rf"(?: {_JOINER}(?:{_WORD}|[0-9]{{1,4}}\b|\([A-Z][A-Za-z. ]{{1,15}}\)(?= [A-Z(]))){{0,9}}"
-    rf"(?:(?:,| and(?= Company,? [a(]))? (?!Company [RN]){_FORM}){{0,2}}"
+    rf"(?:(?:,| and(?: Trust)?(?= Company,? [a(]))? (?!Company [RN]){_FORM}){{0,2}}"
 )
 _FORMAL = re.compile(rf"[ ,]{_FORM}$|\b(?i:bank|university|trust|fund|partners|institute)\b")
 _FORM_THEN_MORE = re.compile(
@@ -37,18 +37,22 @@ _ADDRESS = re.compile(
     r"|box|building|court|usa|u\.s\.a|united states|united kingdom)\b|[0-9]{4}\W{0,3}$"
 )
 # "a Delaware Corporation" and "the laws of England and Wales" describe a party.
-_DESCRIBES = re.compile(r"(?:\b[Aa]n?|(?i:laws? of (?:the )?\w+ and)|England and|subsidiary of) \Z")
+_DESCRIBES = re.compile(
+    r"(?:\b[Aa]n?|(?i:laws? of (?:the )?\w+ and)|England and|subsidiary of) \Z|[“\"]\Z"
+)
 _NOT_A_NAME = re.compile(
     r"(?i:\b(?:agreement|amendment|whereas|recitals?|witnesseth|dated|exhibit|section|article"
     r"|parties|party|hereto|page|contents|date|lenders|witness|law|merger$|name|insert)\b"
-    r"|^(?:this|each|an?|by|title|its|as|(?:the )?(?:company|corporation|bank|limited))$"
-    r"|^(?:this|each|an?|as|by|ceo|president) )"
+    r"|^(?:this|each|an?|by|title|its|as|(?:the )?(?:company|corporation|bank|limited|ltd|inc)\.?)$"
+    r"|^(?:this|each|an?|as|by|and|ceo|president) )"
+    r"|, (?:NV|CO|AB)$"  # Nevada, Colorado and Alberta, in an address.
 )
 _END_OF_NAME = re.compile(r" (?:AND|And|Dated|DATED|By|BY|AS|Name|Title|WHEREAS|RECITALS|This)\b")
 _NOT_A_ROLE = re.compile(
     r"(?i:agreement|amendment|date|part(?:y|ies)$|contract$|letter|note$|lease$|term$|information)"
 )
 _SIGNS = re.compile(r"\b(?:By|BY) ?:|/s/")
+_OFFICE = re.compile(r"\b(?:Officer|President|Director|Secretary|Manager|Signatory|Treasurer)\b")
 _MOST_PARTIES = 12
 
 
@@ -58,9 +62,7 @@ def parties_in_opening(opening: str) -> list[str]:
     names = list(_listed(opening, between.end())) if between else []
     if len(names) < 2:
         names += (name for name, end in _companies(opening) if _DESCRIBED.match(opening, end))
-    # "Lender" in "between Lender and Borrower" is a role, and no name.
-    roles = set(re.findall(r"\((?:the )?[\"“]([^\"”]{1,40})[\"”]", opening))
-    return distinct(name for name in names if name not in roles or " " not in name)
+    return distinct(names)
 
 
 def _listed(opening: str, start: int) -> Iterator[str]:
@@ -78,7 +80,8 @@ def _listed(opening: str, start: int) -> Iterator[str]:
         separate = at == start or not re.search(r"[^)], ?\Z", opening[max(at - 3, 0) : at])
         described = separate and _DESCRIBED.match(opening, covered)
         if _FORMAL.search(name) or (
-            (described or (at == start and " " in name)) and not _ADDRESS.search(name)
+            (described or (at == start and (" " in name or opening.startswith(", a", covered))))
+            and not _ADDRESS.search(name)
         ):
             yield name
 
@@ -109,7 +112,7 @@ def companies_in(text: str) -> list[str]:
 
 def signatories(signature: str) -> list[str]:
     """The companies named just before each place to sign."""
-    pieces = _SIGNS.split(signature)[:-1]
+    pieces = _SIGNS.split(_OFFICE.sub("\n", signature))[:-1]
     return distinct(name for piece in pieces for name in companies_in(piece[-160:]))
 
 

@@ -41,6 +41,9 @@ _OTHER_INSTRUMENT = re.compile(
 _RETURNS_TO_ITSELF = re.compile(
     r"(?:\bis|(?:[Tt]his|the) [\"“](?:\w+ )?Amendment[^()]{0,9}\),?) [a-z ]*\Z"
 )
+_SIGNED = re.compile(
+    r"(?i:dated?\W{1,4}|(?:executed|signed)\b[^.]{0,60}(?:as of|this|on the|effective)\s(?:the )?)\Z"
+)
 _DEFINES_ITSELF = re.compile(r",? \([Tt]his [\"“]")
 
 
@@ -146,9 +149,7 @@ def _signed_on(signatures: str) -> datetime.date | None:
     dates = (
         date
         for span, date in find_dates(signatures)
-        if re.search(
-            r"(?i:date\W{1,4}|(?:executed|signed)\b[^.]{0,70}\s)\Z", signatures[: span.start][-90:]
-        )
+        if _SIGNED.search(signatures[max(span.start - 90, 0) : span.start])
     )
     return max(dates, default=None)
 

@@ -20,6 +20,7 @@ MAX_OPEN_LISTS = 9
 
 OPEN_LIST = 2.5
 OPEN_SAME_SERIES = 1.0
+SKIP_A_LEVEL = 1.5
 CLOSE_LIST = 0.1
 CHANGE_OF_FORM = 1.5
 MISSING_NUMBER = 2.0
@@ -33,6 +34,9 @@ NEXT_INSTRUCTION = 4.0
 SET_APART = 1.9
 # Quoted markers earn less, so that a quotation cannot swallow the document's own numbering.
 QUOTED_SHARE = 0.8
+
+# The series that drafters usually put under each: 7.02(a)(i)(A).
+USUAL_NESTING = {"": "a", "definition": "a", "a": "i", "i": "A"}
 
 
 class OpenList(NamedTuple):
@@ -141,7 +145,9 @@ def _opening_cost(state: State, reading: Reading) -> float:
     cost = OPEN_LIST + (step_cost((), reading.path) or 0.0)
     if reading.series == "definition":
         return cost + LONGEST_JUMP * any(opened.series == "definition" for opened in state)
-    return cost + OPEN_SAME_SERIES * (bool(state) and state[-1].series == reading.series)
+    outer = state[-1].series if state else ""
+    cost += SKIP_A_LEVEL * (outer == "a" and reading.series == "A")
+    return cost + OPEN_SAME_SERIES * (outer == reading.series)
 
 
 def _open(state: State, marker: Marker, reading: Reading) -> State:

@@ -100,7 +100,7 @@ def _unlisted(markers: list[Marker]) -> list[Marker]:
         for pair in pairwise(attachments)
         if pair[1].start - pair[0].end < _LISTED_WITHIN and pair[0].label != pair[1].label
         for marker in pair
-        if last[marker.label] > pair[1].start and last[pair[0].label] > pair[1].start
+        if last[pair[0].label] > pair[1].start
     }
     return [marker for marker in markers if marker.start not in listed]
 

@@ -1,16 +1,16 @@
 """The lower levels of the tree: a clause's limbs and definitions, and the text after them."""
 
 import re
-from collections.abc import Sequence
 
 from hereof.clauses.definitions import find_entries
 from hereof.clauses.drafts import Draft
 from hereof.clauses.layout import Layout
 from hereof.clauses.limbs import find_limbs
 from hereof.clauses.markers import Marker
+from hereof.clauses.nesting import last_items, settle_nesting
 from hereof.clauses.quotations import Quotations
 from hereof.clauses.sentences import sentence_starts
-from hereof.clauses.sequence import Placement, best_sequence
+from hereof.clauses.sequence import best_sequence
 
 _RUNS_ON = re.compile(r"(?:[;,]|\b(?:and|or|plus|minus))\s*\Z")
 _FLUSH_LINE = re.compile(r"(?<=[;,.]\n)(?=[a-z]|PROVIDED|Provided)|(?<=[;,]\n)(?=[A-Z])")
@@ -25,9 +25,8 @@ def find_subclauses(
     if not markers:
         return []
     markers = quotations.among(markers, clause.body, end)
-    placements = best_sequence(markers, starts_anywhere=fragment)
-    last_items = _last_items(placements)
-    _promote_restarts(placements, last_items)
+    placements = settle_nesting(best_sequence(markers, starts_anywhere=fragment))
+    last = last_items(placements)
     drafts: list[Draft] = []
     # By depth: the clause that takes whatever is nested under the latest item of each open list.
     stack: list[Draft] = []
@@ -38,7 +37,7 @@ def find_subclauses(
         parent = stack[-1] if stack else clause
         drafts.append(_draft(layout, marker, parent))
         stack.append(drafts[-1])
-        if position in last_items and marker.role == "limb" and not placement.opens_list:
+        if position in last and marker.role == "limb" and not placement.opens_list:
             flush = _flush_start(layout, marker, limit)
             if flush < limit and not quotations.begin_in(marker.start, flush):
                 drafts.append(Draft("paragraph", flush, flush, parent))
@@ -92,32 +91,6 @@ def _markers(layout: Layout, clause: Draft, end: int) -> list[Marker]:
         if not markers or marker.start >= markers[-1].end:
             markers.append(marker)
     return markers if any(marker.weight > 0.5 for marker in markers) else []
-
-
-def _last_items(placements: Sequence[Placement]) -> set[int]:
-    """The positions of the items that end their lists."""
-    last: set[int] = set()
-    latest: list[int] = []
-    for position, placement in enumerate(placements):
-        last.update(latest[placement.depth + (not placement.opens_list) :])
-        latest[placement.depth :] = [position]
-    return last | set(latest)
-
-
-def _promote_restarts(placements: Sequence[Placement], last_items: set[int]) -> None:
-    """A second (a), (b), (c) that the first list never resumes after is beside it, not in it."""
-    # By the search's depth: each open list's series, its depth in the tree and its latest item.
-    lists: list[tuple[str, int, int]] = []
-    for position, placement in enumerate(placements):
-        series = placement.reading.series
-        if placement.opens_list:
-            del lists[placement.depth :]
-            outer, depth, holder = lists[-1] if lists else ("", -1, -1)
-            depth += outer != series or holder not in last_items
-        else:
-            depth = lists[placement.depth][1]
-        lists[placement.depth :] = [(series, depth, position)]
-        placement.depth = depth
 
 
 def _flush_start(layout: Layout, last: Marker, end: int) -> int:

@@ -18,6 +18,7 @@ _CALLED = re.compile(
 _MEANING_ELSEWHERE = re.compile(r",? ?\(?(?:as (?:\w+ terms? \w+ )?defined|within the meaning)")
 # "Section 6 ("Payment")" and "the section entitled "Notices"" quote headings, not terms.
 _CAPTIONED = re.compile(r"(?:(?i:section|clause|article) [\w.()]{1,14} \(|titled |captioned )\Z")
+_ABOUT_WORDS = re.compile(r"\b(?:words?|phrases?|references? to)\b")
 _EMPHASISED_TERM = re.compile(r"[A-Z][\w&/’'-]*(?: [\w&/’'-]+){0,6}")
 _LONGEST_TERM = 9
 
@@ -40,9 +41,14 @@ def _quoted(text: str) -> Iterator[str]:
         named = named or (
             capital and (closes or start - last_end <= 9 or _CALLED.search(before[-70:]))
         )
-        if (named and not _CAPTIONED.search(before[-30:])) or DEFINING_WORDS.match(text, end):
+        defining = DEFINING_WORDS.match(text, end)
+        if defining and not capital:
+            # Rules of construction ("the word "to" means ...") would link every clause to them.
+            construed = _ABOUT_WORDS.search(before[-90:]) or len(term) < 6
+            defining = None if construed or "mean" not in defining[0] else defining
+        if defining or (named and not _CAPTIONED.search(before[-30:])):
             last_end = end
-            yield term
+            yield term.removeprefix("the ")
 
 
 def _emphasised(layout: Layout, start: int, end: int) -> Iterator[str]:

@@ -13,13 +13,16 @@ _KINDS = (
 _KIND = re.compile(rf"\b(?:{_KINDS})\b", re.IGNORECASE)
 # What may follow the last such word: "Amendment No. 2", "Plan of Merger".
 _TAIL = re.compile(
-    r"(?:,? (?:N[Oo]\.? ?|# ?)?[0-9]{1,2}\b)?(?: (?i:of|for|to) (?:(?i:the) )?[A-Z][\w&/’' -]{2,60})?"
+    r"(?:,? (?:N[Oo]\.? ?|# ?)?[0-9]{1,2}\b)?"
+    r"(?: (?i:of|for|to) (?:(?i:the) )?[A-Z][\w&/’' -]{2,60})?"
 )
 _WORD = r"(?:N[Oo]\. ?[0-9]{1,3}|[A-Z][\w&/’'-]{0,30},?|#? ?[0-9]{1,2}(?:st|nd|rd|th)?\b|[&/–-])"
 _PHRASE = re.compile(
     rf"(?<![\w.])(?=[A-Z0-9]){_WORD}(?: (?:(?:and|of|to|for|the|on) ){{0,2}}{_WORD}){{0,30}}"
 )
-_SELF_NAMING = re.compile(r"\b(?:This|THIS)\s(?!CERTIFIES|INSTRUMENT|EXHIBIT|DOCUMENT)")
+_SELF_NAMING = re.compile(
+    r"\b(?<!IN )(?<!OF )(?<!TO )(?:This|THIS)\s(?!CERTIFIES|INSTRUMENT|EXHIBIT|DOCUMENT|SCHEDULE)"
+)
 _SELF_DEFINING = re.compile(
     r"[^.()]{0,60}\((?:this|the|herein\w*)? ?[^()\"“]{0,30}[\"“]| (?:is|dated)"
 )
@@ -30,12 +33,12 @@ _BREAK = re.compile(
 )
 _LEGEND = re.compile(
     r"(?i:omitted|redacted|commission|securities act|not material|has been|have been|pursuant to"
-    r"|please read|registration statement)"
+    r"|please read|\bshall\b|registration statement)"
 )
 _UNFINISHED_LINE = re.compile(r"(?i:\b(?:to|and|of|the|restated)\n|\n(?=(?:to|of|agreement\n)\b))")
 _DESIGNATION = re.compile(
     rf"^(?:[\w-]{{3,12}} ){{0,2}}(?:{'|'.join(ATTACHMENT_WORDS)}) (?:[0-9]{{1,2}}[A-Z]?|[A-Z])"
-    r"(?: [(–-] ?[^\n.]{3,70}|\n[^\n.|]{3,70})$",
+    r"(?::? [(–-]? ?[^\n.]{3,70}|:?\n(?:PART \w\n)?[^\n.|]{3,70})$",
     re.IGNORECASE | re.MULTILINE,
 )
 _SUBJECT = re.compile(r"(?:^|\s)(?:Re|RE|Subject): ?([^\n]{4,120}?)(?=\n|$| Ladies| Dear)")
@@ -50,11 +53,12 @@ def find_title(front: str) -> str:
     named, named_at = _named(joined)
     printed = list(_printed(joined[:named_at]))
     if " " in named:
-        fuller = (title for title in printed if _words(title) >= _words(named))
-        return max(fuller, key=len, default=named)
-    if designation := _DESIGNATION.search(front[:400]):
-        if not (named or re.match(r"(?i:exhibit) (?:10|99)", designation[0])):
-            return designation[0].replace("\n", " ")
+        above = joined[:named_at].rstrip()
+        fuller = (t for t in printed if _words(t) >= _words(named) or above.endswith(t))
+        return max((*fuller, named), key=len)
+    designation = None if named else _DESIGNATION.search(front[:400])
+    if designation and not re.match(r"(?i:exhibit) (?:10|99)", designation[0]):
+        return designation[0].replace("\n", " ")
     if subject := _SUBJECT.search(front[:1500]):
         return subject[1].strip()
     several_words = (title for title in printed if " " in title)
@@ -64,9 +68,9 @@ def find_title(front: str) -> str:
 def _named(front: str) -> tuple[str, int]:
     for this in _SELF_NAMING.finditer(front):
         phrase = _PHRASE.match(front, this.end())
-        if phrase and (title := next(_titles_in(phrase[0]), "")):
-            if _SELF_DEFINING.match(front, this.end() + len(title)) or " " in title:
-                return title, this.start()
+        title = next(_titles_in(phrase[0]), "") if phrase else ""
+        if title and (" " in title or _SELF_DEFINING.match(front, this.end() + len(title))):
+            return title, this.start()
     return "", len(front)
 
 
@@ -75,7 +79,7 @@ def _printed(front: str) -> Iterator[str]:
     for phrase in _PHRASE.finditer(front):
         before = front[max(phrase.start() - 60, 0) : phrase.start()].rpartition("\n")[2]
         in_prose = re.search(r"(?:\b(?<![.-])[a-z]+|[(\"“]) ?$", before)
-        if not in_prose and not _LEGEND.search(phrase[0]):
+        if not in_prose and not _LEGEND.search(before.rpartition(". ")[2] + phrase[0]):
             yield from _titles_in(phrase[0])
 
 
@@ -87,7 +91,9 @@ def _titles_in(phrase: str) -> Iterator[str]:
         # A cover and a first page, run together, give the title twice.
         lowered = [word.lower() for word in words]
         again = (n for n in range(2, len(words) - 1) if lowered[n : n + 2] == lowered[:2])
-        cut = next(again, len(words))
+        cut = next(
+            again, len(words) - (len(words) > 3 and lowered[0] == lowered[-1] == "amendment")
+        )
         title = " ".join(max(words[:cut], words[cut:], key=len))
         kinds = list(_KIND.finditer(title))
         tail = _TAIL.match(title, kinds[-1].end()) if kinds else None

@@ -103,14 +103,21 @@ class Instrument:
             return False
         return bool(_POINTER.search(text)) and " means " not in text
 
-    def nearest(self, candidates: Sequence[TreeNode], origin: int | None) -> list[TreeNode]:
-        """Those in the same attachment and part as `origin`, or else nearest to the main body."""
+    def nearest(
+        self, candidates: Sequence[TreeNode], origin: int | None, *, inside: bool = False
+    ) -> list[TreeNode]:
+        """Those in the same attachment and part as `origin`, or else nearest to the main body.
+
+        An attachment's label is seen from outside it, but the words under its heading are `inside`.
+        """
         if len(candidates) < 2:
             return list(candidates)
         here = self.scopes[origin] if origin is not None else ()
 
         def distance(candidate: TreeNode) -> tuple[int, int]:
-            there = tuple(scope for scope in self.scopes[candidate.id] if scope != candidate.id)
+            there = tuple(
+                scope for scope in self.scopes[candidate.id] if inside or scope != candidate.id
+            )
             shared = sum(a == b for a, b in zip(here, there, strict=False))
             return -shared, len(there) - shared
 

@@ -1,8 +1,9 @@
 """Finds the clause that a printed label means, in one document."""
 
 import re
+from itertools import islice
 
-from hereof.clauses.labels import ATTACHMENT_WORDS, enclosing_label, label_key
+from hereof.clauses.labels import enclosing_label, label_key
 from hereof.domain.clauses import Mention, TreeNode
 from hereof.linking.instruments import Instrument
 
@@ -17,31 +18,41 @@ def find_label(document: Instrument, label: str, origin: int | None) -> list[Tre
     A limb that is only a few words inside a sentence has no node: it is found as the clause
     whose text holds it.
     """
-    words = label.split()
-    if (
-        len(words) > 2
-        and words[1] in ATTACHMENT_WORDS
-        and label_key(label) not in document.by_label
-    ):
-        # A capitalised word before "Schedule 3" is not always part of its name.
-        label = " ".join(words[1:])
+    # A capitalised word before "Schedule 3" is not always part of its name.
+    while label.count(" ") > 1 and label_key(label) not in document.by_label:
+        label = label.partition(" ")[2]
     missing = ""
     while label:
         if found := document.by_label.get(label_key(label)):
             nearest = document.nearest(found[:_MOST_NAMESAKES], origin)
+            if len(nearest) > 1:
+                nearest = _as_printed(document, nearest, label, origin)
             return [holder for clause in nearest for holder in _holding(document, clause, missing)]
         enclosing = enclosing_label(label)
         label, missing = enclosing, label[len(enclosing) :] + missing
     return []
 
 
+def _as_printed(
+    document: Instrument, namesakes: list[TreeNode], label: str, origin: int | None
+) -> list[TreeNode]:
+    """Prefer "2" to "II" for "Section 2", and the one in the same section as the reference."""
+    namesakes = [clause for clause in namesakes if clause.label == label] or namesakes
+    if origin is None:
+        return namesakes
+    around = {clause.id for clause in document.lineage(origin) if clause.kind != "attachment"}
+    close = [c for c in namesakes if any(above.id in around for above in document.lineage(c.id))]
+    return close or namesakes
+
+
 def _holding(document: Instrument, clause: TreeNode, limbs: str) -> list[TreeNode]:
-    """The clause, or its unnumbered child, whose own text has the first of these limbs."""
+    """The clause, or the first under it, whose own text sets out the first of these limbs."""
     first = _LIMB.match(limbs)
     if not first:
         return [clause]
-    flush = [child for child in document.children.get(clause.id, ()) if child.kind == "paragraph"]
-    return [each for each in (clause, *flush) if first[0] in document.text(each.id)][:1]
+    under = document.children.get(clause.id, [])[:_MOST_NAMESAKES]
+    holders = (c for c in (clause, *under) if _has_inline(document.text(c.id), first[0]))
+    return list(islice(holders, 1))
 
 
 def find_limb(document: Instrument, limbs: str, origin: int) -> list[TreeNode]:
@@ -72,7 +83,7 @@ def _has_inline(text: str, limb: str) -> bool:
     """The limb is set out in this text, and not only cited or the clause's own number."""
     at = 0
     for _ in range(_MOST_NAMESAKES):
-        at = text.find(f" {limb} ", at + 1)
+        at = text.find(f" {limb}", at + 1)
         if at < 0:
             return False
         before = text[max(at - 12, 0) : at]

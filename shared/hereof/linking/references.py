@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
-from hereof.clauses.citations import find_citations
+from hereof.clauses.citations import SOME_OTHER_INSTRUMENT, find_citations
 from hereof.clauses.glossary import other_numbers
 from hereof.clauses.labels import label_key
 from hereof.clauses.mentions import Glossary, find_mentions
@@ -20,7 +20,7 @@ MOST_CANDIDATES = 8
 
 _MAIN_UNITS = ("clause", "section", "article")
 _HOLDER = re.compile(
-    r"((?:[\w-]+ )??(?:Part|Schedule|Exhibit|Annex\w*|A\w+) [0-9A-Z][\w.()-]*)(?: of |$)"
+    r"((?:[\w-]+ ){0,2}?(?:Part|Schedule|Exhibit|A[dnpt]\w+) [0-9A-Z][\w.()-]*)(?: of |$)"
 )
 _FILLER = frozenset({"the", "original", "existing", "amended", "restated", "and", "of", "this"})
 
@@ -94,7 +94,7 @@ class Resolver:
             # A term that is defined twice means, within each section, what that section says.
             around = {clause.id for clause in here.lineage(origin) if clause.kind != "article"}
             close = [t for t in targets if any(c.id in around for c in here.lineage(t.clause))]
-            return tuple(close) or targets
+            return tuple(close[:1]) or targets
         return targets
 
     def _define(self, here: Instrument, origin: int, term: str) -> tuple[Ref, ...]:
@@ -109,8 +109,10 @@ class Resolver:
                 if defining and not real:
                     pointer = pointer or (source, defining[:1])
                 elif real:
-                    real = source.nearest(real, origin if source is here else None)
-                    best = self._pointed_at(source, defining, real) or _entries_first(real)
+                    real = source.nearest(real, origin if source is here else None, inside=True)
+                    best = self._pointed_at(source, defining, real) or _likeliest(
+                        source, real, spelling
+                    )
                     if source is here or source is self._base(here):
                         return _refs((source, best))
                     elsewhere.append((source, best))
@@ -152,6 +154,8 @@ class Resolver:
             return self._cited_in_named(here, origin, mention)
         if mention.name.startswith("("):
             return here, find_limb(here, mention.name, origin)
+        if mention.name.count(" ") > 1 and (whole := self._whole_document(mention.name)):
+            return whole
         for there, start in self._places(here, origin, mention):
             if targets := find_label(there, mention.name, start):
                 return there, targets
@@ -196,7 +200,7 @@ class Resolver:
             else:
                 return here, []
         targets = find_label(there, mention.name, within.id if within else None)
-        if within:
+        if within and mention.unit in (*_MAIN_UNITS, "paragraph", "part"):
             targets = [target for target in targets if within.id in there.scopes[target.id]]
         if not targets and not holders:
             return self._whole_document(mention.name) or (there, [])
@@ -210,6 +214,8 @@ class Resolver:
         """The document that "the Credit Agreement" or "the Core Terms" means."""
         words = _title_words(name)
         base = self._base(here)
+        if name == SOME_OTHER_INSTRUMENT:
+            return base if here.amends else None
         agreements = [other for other in self._instruments.values() if not other.amends]
         for other in (*filter(None, [base]), *agreements, *self._instruments.values()):
             if words and words <= _title_words(other.title):
@@ -226,8 +232,14 @@ def _title_words(title: str) -> set[str]:
     return set(re.findall(r"\w+", title.lower())) - _FILLER
 
 
-def _entries_first(clauses: list[TreeNode]) -> list[TreeNode]:
-    return [clause for clause in clauses if clause.kind == "definition"] or clauses
+def _likeliest(source: Instrument, clauses: list[TreeNode], term: str) -> list[TreeNode]:
+    """An entry for the term comes before a passing definition, and the first in a section wins."""
+    entries = [c for c in clauses if c.kind == "definition" and c.heading.lower() == term.lower()]
+    by_section: dict[int, TreeNode] = {}
+    for clause in entries or clauses:
+        sections = (above for above in source.lineage(clause.id) if above.kind == "section")
+        by_section.setdefault(next(sections, clause).id, clause)
+    return list(by_section.values())
 
 
 def _refs(found: Found, limit: int | None = MOST_CANDIDATES) -> tuple[Ref, ...]:

@@ -32,7 +32,9 @@ def carried_by(
             here = Ref(paper.name, leaf.id)
             for text, name, start in leaf.words.stretches if leaf.is_changed else ():
                 if name in instruments and name != paper.name:
-                    for source, size in _overlaps(instruments[name], starts[name], Span(start, start + len(text))):
+                    for source, size in _overlaps(
+                        instruments[name], starts[name], Span(start, start + len(text))
+                    ):
                         quoted[source][here] = None
                         standing[source] += size
             for record in (records[position] for position in leaf.records):
@@ -44,7 +46,11 @@ def carried_by(
     for source in sorted({*quoted, *instructed}):
         peaks = instruments[source.document].words_standing
         peaks[source.clause] = max(peaks.get(source.clause, 0), standing[source])
-        refs = quoted[source] if len(instructed[source]) > len(quoted[source]) > 0 else quoted[source] | instructed[source]
+        refs = (
+            quoted[source]
+            if len(instructed[source]) > len(quoted[source]) > 0
+            else quoted[source] | instructed[source]
+        )
         carried[source.document][source.clause] = Carried(
             tuple(refs), standing[source] < peaks[source.clause]
         )

@@ -182,13 +182,18 @@ def _fit(entry: Entry, subject: Recited, agreement: Entry) -> _Score | None:
     if agreement is entry or shared is None or (own and theirs and own < theirs):
         return None
     titled = same_subject(subject.title, agreement.profile.title)
+    # A title that was misread, or a second one, still stands on the first page.
+    on_face = subject_words(" ".join(agreement.lineage.names))
+    titled = titled or (
+        subject.date == theirs and subject_words(subject.title) <= on_face and shared > 0
+    )
     untitled = not subject_words(subject.title) or not subject_words(agreement.profile.title)
     both_sides = shared >= min(2, max(len(_parties(agreement)), 1))
     dated = subject.date is not None and subject.date == theirs
     # It may be cited by its effective date, where its face gives the day that it was signed.
     mentioned = subject.date in agreement.lineage.dates
     if subject.date and theirs:
-        fits = (dated and (titled or (untitled and shared) or both_sides)) or (mentioned and titled)
+        fits = (dated and (titled or (untitled and shared))) or (mentioned and titled)
     else:
         fits = (titled and (both_sides or not _parties(agreement))) or (untitled and both_sides)
     if not fits:
@@ -260,7 +265,9 @@ def _join_schedules(entries: Sequence[Entry], agreements: _Agreements, kin: _Kin
 def _parents_of_schedule(
     entry: Entry, agreements: _Agreements, callers: dict[object, list[Entry]], kin: _Kin
 ) -> list[Entry]:
-    if any(subject.date for subject in subjects_of(entry)) and (named := agreements.named_by(entry)):
+    if any(subject.date for subject in subjects_of(entry)) and (
+        named := agreements.named_by(entry)
+    ):
         return named
     keys = _keys(entry.lineage.label)
     candidates = agreements.under(*keys) or [c for key in keys for c in callers.get(key, ())]
@@ -268,12 +275,9 @@ def _parents_of_schedule(
         candidates = agreements.entries
     # Several versions of one agreement are one candidate.
     versions = {kin.root(candidate.name): candidate for candidate in candidates}
+    names = set(entry.lineage.names)
     return _best(
-        (
-            None
-            if (shared := _shared_parties(entry, c)) is None
-            else (shared, dirname(c.name) == dirname(entry.name)),
-            c,
-        )
+        ((len(_parties(c) & names), dirname(c.name) == dirname(entry.name)), c)
         for c in versions.values()
+        if not _parties(entry) or not _parties(c) or _parties(c) & names
     )

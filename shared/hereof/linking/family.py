@@ -135,7 +135,11 @@ class _Linker:
                 leaf.id: links
                 for leaf in paper.draft.leaves
                 if leaf.text
-                and (links := resolver.links(paper.name, leaf.id, self._mentions(resolver, paper, leaf)))
+                and (
+                    links := resolver.links(
+                        paper.name, leaf.id, self._mentions(resolver, paper, leaf)
+                    )
+                )
             }
             if reworded and any(leaf.is_changed for leaf in paper.draft.leaves):
                 self.reworded[paper.name] = self._reworded(paper)
@@ -155,7 +159,11 @@ class _Linker:
         changed = [leaf for leaf in draft.leaves if leaf.is_changed]
         wanted = {*changed, *(above for leaf in changed for above in draft.ancestors(leaf))}
         references = {
-            leaf.id: list(dict.fromkeys(r.clause for r in _cited(links.get(leaf.id, ())) if r.document == paper.name))
+            leaf.id: list(
+                dict.fromkeys(
+                    r.clause for r in _cited(links.get(leaf.id, ())) if r.document == paper.name
+                )
+            )
             for leaf in wanted
         }
         texts = [leaf.text for leaf in draft.leaves]
@@ -172,7 +180,9 @@ class _Linker:
         }
 
     def _is_scanned(self, name: str, span: Span) -> bool:
-        return is_scanned(next(p for p in self.papers.all if p.name == name).revision.document, span)
+        return is_scanned(
+            next(p for p in self.papers.all if p.name == name).revision.document, span
+        )
 
     def _cited_by(
         self, day: datetime.date, carried: dict[str, dict[int, Carried]]
@@ -180,7 +190,9 @@ class _Linker:
         citing: dict[Ref, dict[Ref, None]] = defaultdict(dict)
         for paper in self.papers.all:
             instructions = carried.get(paper.name, {})
-            for clause, links in self.links[paper.name].items() if self._in_force(paper, day) else ():
+            for clause, links in (
+                self.links[paper.name].items() if self._in_force(paper, day) else ()
+            ):
                 for target in _cited(links) if clause not in instructions else ():
                     if target != (paper.name, clause):
                         citing[target][Ref(paper.name, clause)] = None
@@ -215,12 +227,23 @@ class _Linker:
         gaps = [gap for since, gap in self.history.absent if since <= day]
         # An absent amendment may be older than the day, so it is named on every date but the first.
         for each in papers.all:
-            if each.kind in ("amendment", "side_letter") and (day != ORIGINAL or each is papers.all[0]):
+            if each.kind in ("amendment", "side_letter") and (
+                day != ORIGINAL or each is papers.all[0]
+            ):
                 gaps += missing_instruments(papers, each)
         if paper.kind not in ("amendment", "side_letter"):
             gaps += missing_schedules(papers, paper)
         gaps += redactions(paper)
-        own = {(gap.kind, gap.number or "", gap.clauses, gap.description * (gap.kind == "schedule")): gap for gap in reversed(gaps) if gap.document == paper.name}
+        own = {
+            (
+                gap.kind,
+                gap.number or "",
+                gap.clauses,
+                gap.description * (gap.kind == "schedule"),
+            ): gap
+            for gap in reversed(gaps)
+            if gap.document == paper.name
+        }
         return tuple(reversed(own.values()))
 
 

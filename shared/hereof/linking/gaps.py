@@ -25,7 +25,7 @@ def missing_instruments(papers: Papers, paper: Paper) -> Iterator[Gap]:
     targets = papers.amended_by(paper)
     affected = [target.name for target in targets] or [paper.name]
     subjects = subjects_of(paper.entry)
-    if not papers.agreements or papers.lacks_restatement(paper):
+    if not targets or papers.lacks_restatement(paper):
         subject = max(subjects, key=lambda s: str(s.date or ""), default=Recited("agreement"))
         description = f"The {_dated(subject)}, which {paper.name} refers to, is not in this matter."
         yield from (Gap("agreement", None, description, name) for name in affected)
@@ -35,7 +35,11 @@ def missing_instruments(papers: Papers, paper: Paper) -> Iterator[Gap]:
     expected = {*recited, *(str(n) for n in range(1, own if own <= _MOST_AMENDMENTS else 0))}
     peers = [p for p in papers.all if p.kind == "amendment" and papers.amended_by(p) == targets]
     present = {peer.entry.lineage.number for peer in peers}
-    unnumbered = [p.date for p in peers if p.entry.lineage.number is None and p.date <= paper.date and p is not paper]
+    unnumbered = [
+        p.date
+        for p in peers
+        if p.entry.lineage.number is None and p.date <= paper.date and p is not paper
+    ]
     start = min((target.date for target in targets), default=None)
     for number in sorted(expected - present, key=int):
         date = recited[number].date if number in recited else None
@@ -76,7 +80,13 @@ def missing_schedules(papers: Papers, paper: Paper) -> Iterator[Gap]:
 
 
 def redactions(paper: Paper) -> Iterator[Gap]:
-    leaves = [leaf for leaf in paper.draft.leaves if "*" in leaf.text or "[" in leaf.text or "█" in leaf.text]
+    leaves = [
+        leaf
+        for leaf in paper.draft.leaves
+        if "*" in leaf.text or "[" in leaf.text or "█" in leaf.text
+    ]
     if clauses := tuple(leaf.id for leaf in leaves if _REDACTION.search(leaf.text)):
         count = "one clause" if len(clauses) == 1 else f"{len(clauses)} clauses"
-        yield Gap("redaction", None, f"Text is redacted in {count} of {paper.name}.", paper.name, clauses)
+        yield Gap(
+            "redaction", None, f"Text is redacted in {count} of {paper.name}.", paper.name, clauses
+        )

@@ -119,7 +119,12 @@ class History:
             yield None, refused(directive, "The document that it amends is not in this matter.")
         for target in targets:
             holder, addressed = self._in_schedule(target, directive)
-            editor = Editor(holder.draft, holder.draft.by_id.get(-1 if holder.holds_agreement is None else holder.holds_agreement))
+            editor = Editor(
+                holder.draft,
+                holder.draft.by_id.get(
+                    -1 if holder.holds_agreement is None else holder.holds_agreement
+                ),
+            )
             if reason := self._bar(task):
                 outcome = editor.refuse(addressed, reason)
                 yield holder, outcome
@@ -169,7 +174,11 @@ class History:
             span = instrument.attachment(directive.attached) if directive.attached else None
             if span is None or span.end - span.start < len(directive.attached) + 40:
                 self._note_absent(task, editor.draft.name)
-                return [editor.refuse(directive, "The attachment with the new wording is not in the file.")]
+                return [
+                    editor.refuse(
+                        directive, "The attachment with the new wording is not in the file."
+                    )
+                ]
             if directive.action == "restate_all":
                 return self._conform(task, editor, span)
             directive = replace(directive, new=instrument.source.words(span).strip())
@@ -183,7 +192,9 @@ class History:
             introduced = task.directive.new.text[: named.start()].endswith("attached hereto as ")
             if introduced and (span := task.instrument.attachment(named[0])):
                 words = task.instrument.source.words(span).strip()
-                adding = Directive("insert", (Place(),), new=words, names=(Step("label", named[0]),))
+                adding = Directive(
+                    "insert", (Place(),), new=words, names=(Step("label", named[0]),)
+                )
                 yield from editor.carry_out(adding)
 
     def _conform(self, task: _Task, editor: Editor, span: Span) -> list[Outcome]:
@@ -193,7 +204,10 @@ class History:
             return conform(editor.draft, leaves_in(task.instrument.name, document, span))
         except Refusal as refusal:
             outcome = editor.refuse(task.directive, refusal.reason)
-            return [outcome, *([replace(outcome, leaves=refusal.concerns.leaves)] if refusal.concerns else [])][-1:]
+            return [
+                outcome,
+                *([replace(outcome, leaves=refusal.concerns.leaves)] if refusal.concerns else []),
+            ][-1:]
 
     @staticmethod
     def _check_marks(task: _Task, span: Span) -> None:
@@ -208,7 +222,9 @@ class History:
         """With the agreement absent, the attached version is the agreement from now on."""
         instrument, directive = task.instrument, task.directive
         span = instrument.attachment(directive.attached) if directive.attached else None
-        root = next((c for c in instrument.revision.clauses if span and c.span.end > span.start), None)
+        root = next(
+            (c for c in instrument.revision.clauses if span and c.span.end > span.start), None
+        )
         try:
             if span is None or root is None:
                 raise Refusal("The attachment with the new wording is not in the file.")
@@ -224,7 +240,11 @@ class History:
         self, editor: Editor, earlier: Paper, directive: Directive
     ) -> Iterator[tuple[Paper, Outcome]]:
         """Words that the earlier amendment put into the agreement change there too."""
-        spans = [piece.span for leaf in editor.concerned(directive.places[0]) for piece in leaf.words.pieces()]
+        spans = [
+            piece.span
+            for leaf in editor.concerned(directive.places[0])
+            for piece in leaf.words.pieces()
+        ]
         yield from ((earlier, outcome) for outcome in editor.carry_out(directive))
         for agreement in self.papers.amended_by(earlier):
             carriers = [
@@ -233,7 +253,9 @@ class History:
                 if any(self._comes_from(self.records[i], earlier, spans) for i in leaf.records)
             ]
             if carriers:
-                yield from ((agreement, o) for o in Editor(agreement.draft).follow(directive, carriers))
+                yield from (
+                    (agreement, o) for o in Editor(agreement.draft).follow(directive, carriers)
+                )
 
     @staticmethod
     def _comes_from(record: Record, amendment: Paper, spans: Sequence[Span]) -> bool:
@@ -242,8 +264,12 @@ class History:
 
     def _note_absent(self, task: _Task, document: str) -> None:
         label = task.directive.attached or "The attachment"
-        description = f"{label} to {task.instrument.name}, which gives new wording, is not in the file."
-        self.absent.append((task.since, Gap("schedule", label.rpartition(" ")[2], description, document)))
+        description = (
+            f"{label} to {task.instrument.name}, which gives new wording, is not in the file."
+        )
+        self.absent.append(
+            (task.since, Gap("schedule", label.rpartition(" ")[2], description, document))
+        )
 
     def _record(self, task: _Task, target: Paper | None, outcome: Outcome) -> None:
         instrument = task.instrument
@@ -292,8 +318,10 @@ def _in_working_order(
         at = len(ordered)
         if single[1].action == "renumber":
             freed = {place.steps[-1] for place in single[1].places if place.steps}
-            while at and ordered[at - 1][1].action == "insert" and (
-                freed & set(ordered[at - 1][1].names) or not ordered[at - 1][1].names
+            while (
+                at
+                and ordered[at - 1][1].action == "insert"
+                and (freed & set(ordered[at - 1][1].names) or not ordered[at - 1][1].names)
             ):
                 at -= 1
         ordered.insert(at, single)
@@ -304,7 +332,10 @@ def _quoted_span(task: _Task, applied: bool) -> Span:
     statement = task.statement
     if statement.span.end - statement.span.start <= _INSTRUCTION_CHARS or not statement.blocks:
         return statement.span
-    start = max((b.end for b in statement.blocks if b.end <= task.directive.at), default=statement.span.start)
+    start = max(
+        (b.end for b in statement.blocks if b.end <= task.directive.at),
+        default=statement.span.start,
+    )
     block = next((b for b in statement.blocks if b.start > task.directive.at), None)
     if block is None:
         return Span(start, statement.span.end)

@@ -66,7 +66,9 @@ def find_lineage(document: Document, clauses: Sequence[Clause], profile: Profile
             *_attachments_elsewhere(document, clauses, label),
         ),
         label=label,
-        names=_names(opening) if kind != "agreement" else (),
+        names=_names(
+            opening[:_TITLE_PAGE_CHARS] if kind in ("agreement", "restatement") else opening
+        ),
         successor=_SUCCESSOR.search(opening) is not None,
         dates=tuple(sorted({date for _, date in find_dates(opening)})),
     )
@@ -133,7 +135,9 @@ def _recited_agreements(opening: str) -> list[Recited]:
         # The date after "First Amendment to Credit Agreement" is the amendment's.
         of_amendment = _AMENDMENT_TO.search(opening, max(start - 50, 0), start)
         if not CHANGES_ANOTHER.search(title) and not _SIDE_LETTER.search(title):
-            found.append(Recited(title, None if of_amendment else _date_of(opening, start, end, dates)))
+            found.append(
+                Recited(title, None if of_amendment else _date_of(opening, start, end, dates))
+            )
     # A title that is neither dated nor repeated is a passing mention, or a filing's own caption.
     times = Counter(each.title.lower() for each in found)
     if any(each.date for each in found):
@@ -178,18 +182,32 @@ def _attachments_elsewhere(
     seen.add(attachment_key(own))
     for match in ATTACHMENT.finditer(document.text):
         key = attachment_key(match[0])
-        if key not in seen and not _belongs_to_another(document.text, match):
+        if key not in seen and _is_its_own(document.text, match):
             seen.add(key)
             yield Recited(match[0], None, "schedule", match["number"])
 
 
-_OF_ANOTHER = re.compile(r"(?:\(\w{1,4}\)){0,4} (?:(?:of|to|under) (?:the|that|such)\b|there(?:to|of))")
+_OF_ANOTHER = re.compile(
+    r"(?:\(\w{1,4}\)){0,4} (?:(?:of|to|under) (?:the|that|such)\b|there(?:to|of))"
+)
+_OF_THIS = re.compile(r" (?:hereto|attached|(?:of|to) this\b)")
+_RELIED_ON = re.compile(
+    r"(?:set (?:forth|out)|listed|described|specified|attached|as|of) ?\w{0,4} \Z"
+)
 # Forms of the SEC, which read like attachments.
 _FILING = re.compile(r"(?i)schedule (?:1[34][A-GD](?:-\d)?|TO|K-1)$")
 
 
-def _belongs_to_another(text: str, match: re.Match[str]) -> bool:
-    return bool(_OF_ANOTHER.match(text, match.end()) or _FILING.match(match[0]))
+def _is_its_own(text: str, match: re.Match[str]) -> bool:
+    if _OF_THIS.match(text, match.end()):
+        return True
+    if _OF_ANOTHER.match(text, match.end()) or _FILING.match(match[0]):
+        return False
+    # Regulations and tax forms have numbered schedules too.
+    bare_number = match["number"].isdecimal() and " " not in match["series"]
+    return not bare_number or bool(
+        _RELIED_ON.search(text, max(match.start() - 30, 0), match.start())
+    )
 
 
 def _names(opening: str) -> tuple[str, ...]:

@@ -57,8 +57,10 @@ def between(first: str, last: str) -> list[str]:
     steps = distance(first, last) or 0
     for a in counts(first):
         if 0 < steps <= 60 and Count(a.style, a.value + steps) in counts(last):
-            return [printed(Count(a.style, a.value + n)).zfill(len(first) * first.isdecimal())
-                    for n in range(steps + 1)]
+            return [
+                printed(Count(a.style, a.value + n)).zfill(len(first) * first.isdecimal())
+                for n in range(steps + 1)
+            ]
     return []
 
 
@@ -70,6 +72,7 @@ def parts_of(label: str) -> tuple[str, ...]:
     """A label in comparable form: ("7", "2", "b") for "Section 7.02(b)" and for "7.2.b"."""
     if is_attachment(label):
         return (re.sub(r"[\s-]+", " ", label.lower()).strip(" ."),)
+    label = re.sub(r"\([^()]*\)", lambda limb: limb[0].replace(" ", ""), label)
     bare = _KIND.sub("", label.strip())
     parts = [str(int(p)) if p.isdecimal() else p for p in re.findall(r"[^\W_]+", bare)]
     if parts and not bare.startswith("(") and parts[0].isupper() and bare != label.strip():

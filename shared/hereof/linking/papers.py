@@ -66,7 +66,9 @@ class Paper:
         # The next of its own series ends it; a schedule inside the attachment does not.
         series = key.rpartition(" ")[0]
         later = (c for c in roots if c.span.start > at + 200 and attachment_key(c.label) > key)
-        end = next((c.span.start for c in later if attachment_key(c.label).startswith(series)), None)
+        end = next(
+            (c.span.start for c in later if attachment_key(c.label).startswith(series)), None
+        )
         return Span(at, end or len(text))
 
 
@@ -86,7 +88,9 @@ class Papers:
                 self._supersede(restatement)
 
     def _supersede(self, restatement: Paper) -> None:
-        own = {attachment_key(c.label) for c in restatement.revision.clauses if c.kind == "attachment"}
+        own = {
+            attachment_key(c.label) for c in restatement.revision.clauses if c.kind == "attachment"
+        }
         for paper in self.all[: self.all.index(restatement)]:
             if paper.kind == "schedule":
                 overtaken = attachment_key(paper.entry.lineage.label) in own
@@ -102,7 +106,9 @@ class Papers:
 
     def amended_by(self, instrument: Paper, name: str = "") -> list[Paper]:
         """The agreement that was in force when the instrument was made, with its copies."""
-        titles = [name] if subject_words(name) else [s.title for s in subjects_of(instrument.entry)[:1]]
+        titles = (
+            [name] if subject_words(name) else [s.title for s in subjects_of(instrument.entry)[:1]]
+        )
         earlier = [p for p in self.agreements if p.date <= instrument.date] or self.agreements
         named = [p for p in earlier if any(same_subject(t, p.entry.profile.title) for t in titles)]
         candidates = named or earlier
@@ -114,7 +120,10 @@ class Papers:
         """It amends a later version of the agreement than any that is here."""
         dates = {d for p in self.agreements for d in (p.date, *p.entry.lineage.dates)}
         return any(
-            s.date and s.date not in dates and s.date > self.agreements[-1].date and RESTATED.search(s.title)
+            s.date
+            and s.date not in dates
+            and s.date > self.agreements[-1].date
+            and RESTATED.search(s.title)
             for s in (subjects_of(instrument.entry) if self.agreements else ())
         )
 
@@ -143,5 +152,9 @@ class Papers:
             return name
         before = " ".join(text[max(given.start() - _ALIAS_CHARS, 0) : given.start()].split())
         recited = [r.title for r in instrument.entry.lineage.recites if r.kind == "agreement"]
-        ends = [(before.rfind(t) + len(t), len(t), t) for t in recited if t in before and subject_words(t)]
+        ends = [
+            (before.rfind(t) + len(t), len(t), t)
+            for t in recited
+            if t in before and subject_words(t)
+        ]
         return max(ends)[2] if ends and not any(same_subject(name, t) for *_, t in ends) else name

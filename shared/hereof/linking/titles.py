@@ -22,8 +22,8 @@ NUMBERED_AMENDMENT = re.compile(
     re.I,
 )
 CHANGES_ANOTHER = re.compile(
-    r"\b(?:amendment|amending|modification|addendum|variation|supplement(?:al)?|change order"
-    r"|waiver|forbearance|joinder|novation|extension (?:agreement|letter|of|to)"
+    r"\b(?:amendment|amending|modification|addendum|variation|supplement|change order"
+    r"|supplemental (?:indenture|agreement|deed|lease)|waiver|forbearance|joinder|novation|extension (?:agreement|letter|of|to)"
     r"|consent (?:to|under|and))\b",
     re.I,
 )

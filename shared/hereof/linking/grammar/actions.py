@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from hereof.linking.grammar.directives import Directive, Place, Side, Step
 from hereof.linking.grammar.phrases import Noun, Phrase
+from hereof.linking.numbering import distance
 from hereof.linking.sourced import Sourced
 
 NOT_MECHANICAL = "The instruction describes a change but does not give the words to make it with."
@@ -23,12 +24,16 @@ def directives_of(phrases: Sequence[Phrase], context: Sequence[Place]) -> list[D
     scopes: list[tuple[str, Sequence[Place]]] = [("", context)]
     joined = _joined(phrases)
     for i, phrase in enumerate(joined):
-        marks = [mark for mark, _ in scopes]
-        if phrase.mark and phrase.mark in marks:
-            del scopes[marks.index(phrase.mark) :]
+        if ended := [n for n, (mark, _) in enumerate(scopes) if distance(mark, phrase.mark) == 1]:
+            del scopes[ended[-1] :]
         here = scopes[-1][1]
         described = phrase.verb == "AMEND" and "UNKNOWN" in phrase.flags
-        if phrase.verb == "AMEND" and joined[i + 1 :] and not described and _only_names_a_place(phrase):
+        if (
+            phrase.verb == "AMEND"
+            and joined[i + 1 :]
+            and not described
+            and _only_names_a_place(phrase)
+        ):
             scopes.append((phrase.mark if i else "", places_named(phrase, here)))
             continue
         try:
@@ -38,10 +43,18 @@ def directives_of(phrases: Sequence[Phrase], context: Sequence[Place]) -> list[D
                 raise _Unreadable
         except _Unreadable:
             read = [other(place) for place in places_named(phrase, here)]
+        unread = {place for d in read if d.action == "other" for place in d.places}
+        if directives and directives[-1].action == "delete" and unread and _puts_back(phrase):
+            # Deleting without putting in the replacement would leave a false gap.
+            read.insert(0, other(directives.pop().places[0]))
         directives += [replace(directive, at=phrase.at) for directive in read]
         if described:
             break
     return directives
+
+
+def _puts_back(phrase: Phrase) -> bool:
+    return phrase.verb in ("REPLACE", "SUBSTITUTE") or (phrase.verb == "INSERT" and not phrase.mark)
 
 
 def other(place: Place, reason: str = NOT_MECHANICAL) -> Directive:
@@ -88,7 +101,12 @@ def _joined(phrases: Sequence[Phrase]) -> list[Phrase]:
             last.verb = "REPLACE"
             last.take_block(phrase.block)
             last.flags |= phrase.flags - {"END", "START"}
-        elif last and last.verb == "INSERT" and "EITHER" in last.flags and not phrase.find("place", ""):
+        elif (
+            last
+            and last.verb == "INSERT"
+            and "EITHER" in last.flags
+            and not phrase.find("place", "")
+        ):
             last.nouns, last.block = last.nouns + phrase.nouns, phrase.block
         elif last and last.verb == "RESTATE" and "EITHER" in last.flags and phrase.verb == "INSERT":
             last.verb, last.nouns, last.block = "INSERT", last.nouns + phrase.nouns, phrase.block
@@ -166,7 +184,9 @@ def _change(phrase: Phrase, context: Sequence[Place]) -> Iterator[Directive]:
     olds = [noun for noun in phrase.nouns if noun.words and noun.role in ("", "FROM")]
     subject = phrase.find("place", "") or phrase.find("name", "")
     if olds and "READ" in phrase.flags and (subject or len(olds) > 1 or not phrase.passive):
-        phrase = replace(phrase, nouns=[replace(n, role="TO") if n is olds[-1] else n for n in phrase.nouns])
+        phrase = replace(
+            phrase, nouns=[replace(n, role="TO") if n is olds[-1] else n for n in phrase.nouns]
+        )
         olds.pop()
     news = [noun for noun in phrase.nouns if noun.words and noun.role in _NEW_WORDING]
     if olds and olds[0].role == "" and subject and not subject.places[0].steps:
@@ -181,8 +201,9 @@ def _change(phrase: Phrase, context: Sequence[Place]) -> Iterator[Directive]:
         raise _Unreadable
     if (phrase.verb != "DELETE" and not new[0]) or len(new) not in (1, len(old)):
         raise _Unreadable
-    for place in places:
-        for i, words in enumerate(old):
+    respectively = len(places) == len(old) == len(new) > 1 and phrase.passive
+    for n, place in enumerate(places):
+        for i, words in [(n, old[n])] if respectively else enumerate(old):
             with_ = Sourced() if phrase.verb == "DELETE" else new[i % len(new)]
             directive = Directive("replace" if with_ else "delete", (), old=words.text, new=with_)
             yield _positioned(phrase, place, directive)
@@ -246,22 +267,44 @@ def _insertion(phrase: Phrase, context: Sequence[Place]) -> Iterator[Directive]:
         names = tuple(place.steps[-1] for place in named.places)
         outer = Place(named.places[0].steps[:-1], named.places[0].instrument)
         places = [outer.within(place) if outer != Place() else place for place in places]
-    if not phrase.block and not words and (own := _attachments(phrase, [Place((n,)) for n in names])):
+    if names and names[0].kind in ("sentence", "paragraph") and names[0].position:
+        # "As the second sentence" is after the first.
+        position = names[0].position
+        flags, nouns = set(phrase.flags), list(phrase.nouns)
+        if position > 1:
+            before = Place((names[0]._replace(position=position - 1),))
+            nouns.append(Noun("AFTER", "place", places=[before]))
+        else:
+            flags.add("START" if position == 1 else "END")
+        phrase, names = replace(phrase, flags=flags, nouns=nouns), ()
+    if (
+        not phrase.block
+        and not words
+        and (own := _attachments(phrase, [Place((n,)) for n in names]))
+    ):
         for name, label in zip(names, own, strict=True):
-            yield Directive("insert", (Place((), places[0].instrument),), attached=label, names=(name,))
+            yield Directive(
+                "insert", (Place((), places[0].instrument),), attached=label, names=(name,)
+            )
         return
     new = phrase.block or (words[0] if words else None)
     if not new:
         raise _Unreadable
     for place in places:
-        directive = Directive("insert", (), new=new, names=names, may_exist="EITHER" in phrase.flags)
+        directive = Directive(
+            "insert", (), new=new, names=names, may_exist="EITHER" in phrase.flags
+        )
         yield _positioned(phrase, place, directive)
 
 
 def _renumbering(phrase: Phrase, context: Sequence[Place]) -> Iterator[Directive]:
-    olds = [place for n in phrase.nouns if n.role == "" for place in _within(n, context) if n.places]
+    olds = [
+        place for n in phrase.nouns if n.role == "" for place in _within(n, context) if n.places
+    ]
     olds = olds or list(context)
-    news = [p.steps[-1] for n in phrase.nouns if n.role in ("AS", "TO") for p in n.places if p.steps]
+    news = [
+        p.steps[-1] for n in phrase.nouns if n.role in ("AS", "TO") for p in n.places if p.steps
+    ]
     if not news or len(olds) != len(news):
         raise _Unreadable
     yield Directive("renumber", tuple(olds), names=tuple(news))

@@ -74,7 +74,9 @@ def _end(
             return at
         for match in MARKER.finditer(masked, at, min(cut + 2, span.end)):
             marker = marker_of(match)
-            if marker.start >= cut or _REFERENCE.search(masked, max(at, marker.start - 12), marker.start):
+            if marker.start >= cut or _REFERENCE.search(
+                masked, max(at, marker.start - 12), marker.start
+            ):
                 continue
             recent = own.setdefault(marker.form, [])
             if marker.start > span.start and outline.expects(marker):

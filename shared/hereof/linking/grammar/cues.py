@@ -12,10 +12,7 @@ from hereof.linking.grammar.quotes import QUOTED
 
 # Each cue, with why it is no edit.
 _CUES = {
-    r"\bhereby (?:\w+ )?waives?\b|\b(?:agrees? to|shall) waive\b|\b(?:is|are|be) (?:hereby )?waived"
-    r"|\bwaives (?:compliance|any|the|its)|\bforbears?\b": (
-        "A waiver leaves the wording as it is."
-    ),
+    r"\bwaive[sd]?\b|\bforbears?\b": "A waiver leaves the wording as it is.",
     r"\bnotwithstanding\b|\bhereby consents?\b": (
         "It overrides the agreement without changing its wording."
     ),
@@ -29,24 +26,43 @@ _CUES = {
     r"|\b(?:is|are) (?:hereby )?deemed|\bchange of name|\binstead of\b|\bin lieu of\b": (
         "It changes how the agreement is read, but not its words."
     ),
+    # The net under the grammar: whatever speaks of changing a named provision is reported.
+    r"\b(?:amend|delet|replac|restat|insert|modif|revis|supersed|substitut|strik)(?!ment|ication)\w*"
+    r"(?<!as amended)(?<!as modified)(?! and restated \w)": "The instruction could not be read as a mechanical change.",
 }
 _PATTERNS = [(re.compile(cue, re.I), reason) for cue, reason in _CUES.items()]
 _OVERRIDES = re.compile(
-    r"hereby (?:\w+ )?(?:waive|consent)|waived|notwithstanding[^.,]{0,70}(?:agreement|contract|lease)",
+    r"hereby (?:\w+ )?consent|\bwaive[sd]?\b(?![^.]{0,80}\bjury)|notwithstanding[^.,]{0,70}(?:agreement|contract|lease)",
     re.I,
 )
 _REDEFINES = re.compile(
     rf"(?i:the (?:defined )?terms?|references? (?:in the [\w ]{{3,30}} )?to(?: the)?) "
     rf"(?P<term>{QUOTED}|[A-Z]\w+(?: [A-Z]\w+){{0,5}})[^.;]{{0,60}}?(?:mean|refer|deemed)"
 )
-_ITSELF = re.compile(r"(?i)(?:this|the)?\s?(?:\w+ )?(?:agreement|contract|lease|amendment|here\w+)$")
+# "In accordance with Section 9.1, the parties agree to amend the Agreement" changes no Section 9.1.
+_AUTHORITY = re.compile(
+    r"(?i)\bwhereas\b|\b(?:desires?|wish(?:es)?|agreed?|may (?:not |only )?be) (?:to )?(?:further )?(?:amend|modif)"
+)
+_ITSELF = re.compile(
+    r"(?i)(?:this|the)?\s?(?:\w+ )?(?:agreement|contract|lease|amendment|here\w+)$"
+)
 
 
 def places_in(source: Source, span: Span) -> list[Place]:
     """The provisions of other instruments that a sentence names."""
-    tokens = list(tokens_of(source.flat, source.text, span))
+    tokens = [
+        token
+        for token in tokens_of(source.flat, source.text, span)
+        if not source.flat.endswith("this ", 0, token.span.start)
+        and not source.flat.startswith((" above", " below"), token.span.end)
+    ]
     start = Token("AMEND", Span(span.start, span.start))
-    kept = [t if t.kind in ("PLACE", "INSTRUMENT", "IN", "TO", "OWN", "COMMA", "AND", "NOISE") else t._replace(kind="UNKNOWN") for t in tokens]
+    kept = [
+        t
+        if t.kind in ("PLACE", "INSTRUMENT", "IN", "TO", "OWN", "COMMA", "AND", "NOISE")
+        else t._replace(kind="UNKNOWN")
+        for t in tokens
+    ]
     nouns = [noun for phrase in phrases_of(source, [start, *kept]) for noun in phrase.nouns]
     places = (place for noun in nouns if not noun.is_own for place in noun.places)
     named = ("label", "definition", "heading")
@@ -75,6 +91,8 @@ def bearing_of(source: Source, span: Span) -> Sequence[Directive]:
     if reason is None:
         return ()
     places = places_in(source, span) + redefined_in(source, span)
+    if _AUTHORITY.search(source.flat, *span):
+        return ()
     if not places and _OVERRIDES.search(source.flat, *span):
         places = [Place()]
     return [Directive("other", (place,), reason=reason, at=span.start) for place in places]

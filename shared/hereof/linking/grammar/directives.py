@@ -33,6 +33,8 @@ class Step(NamedTuple):
     name: str = ""
     # "The second sentence" is 2, "the last" is -1, and "the proviso" is 0: there must be one only.
     position: int = 0
+    # How many, from that one on: "the last two sentences".
+    size: int = 1
 
 
 class Place(NamedTuple):

@@ -11,8 +11,9 @@ from hereof.linking.numbering import counts, distance
 _LETTER = r"[a-zA-Z]|[ivx]{1,5}|[IVX]{1,5}|aa|bb|cc|dd|ee|ff|gg|hh|jj"
 _MARKER = (
     rf"\((?P<bracketed>{_LETTER}|\d{{1,2}})\)"
-    r"|(?:SECTION|Section|ARTICLE|Article) (?P<worded>\d{1,2}(?:\.\d{1,2}){0,3}|[IVX]{1,4})\.?"
-    r"(?=\s[A-Z])"
+    r"|(?:SECTION|Section|ARTICLE|Article) (?P<worded>\d{1,2}(?:\.\d{1,2}){0,3}|[IVX]{1,4})"
+    # "Section 4.02 Governing Law is amended" names the agreement's section, not its own.
+    r"(?:\.|(?=\s(?:Section|The|Clause|Article)\b)|(?![^.:\n]{0,80}\b(?i:is|are|shall) ))(?=\s[A-Z])"
     r"|(?P<dotted>\d{1,2}(?:\.\d{1,2}){1,3}|\d{1,2}(?=[.)])|(?<=\n)\d{1,2}(?= [A-Z]))[.)]?"
     r"(?=\s|[A-Z][a-z])"
     rf"|(?P<lettered>{_LETTER})[.)](?=\s)"

@@ -58,16 +58,27 @@ _EARLY = {
     r"|not (?:otherwise )?amended (?:hereby|by this \w+)"
     r"|in (?:its|their) (?:respective )?entiret(?:y|ies)|in full|entirely"
     r"|(?:and )?(?:shall|will) (?:have|be of) no (?:further )?force (?:or|and) effect"
-    r"|the provisions? (?:of|set forth in)|the (?:text|whole) of|\(as defined [^()]{1,40}\)|the (?:terms|contents) of|each of",
+    r"|the provisions? (?:of|set forth in)|the (?:text|whole) of|\(as defined [^()]{1,40}\)|"
+    r"\((?:entitled )?(?-i:[A-Z][a-z][^()]{2,80})\)|the (?:terms|contents) of|each of",
     "END": r"(?:at|to) the (?:very )?end|(?:as (?:a|the)(?: new)? (?:last|final) (?:sentence|paragraph))",
     "START": r"(?:at|to) the (?:beginning|start)|as (?:a|the)(?: new)? first sentence",
-    "READ": r"(?:so (?:as|that it|that they) )?(?:to |shall |will )?(?:now |instead |henceforth )?reads?",
-    "FOLLOWING": rf"the following(?: new| additional| revised)?(?: (?:{_THINGS})s?\b(?! \(?\w{{1,4}}[.)]| \d| (?-i:[A-Z]{{1,4}})\b))?"
+    # The old wording, set out for the reader's convenience.
+    "NOISE__": rf",? ?(?:which|that) (?:currently|presently|originally) (?:reads|provides|states),? {QUOTED},?"
+    rf"|(?:,? ?(?:en)?titled|captioned|headed) {QUOTED}|(?:where|as) (?:it|they) appears?",
+    "READ": r"(?:, )?(?:so (?:as|that it|that they) |which |that |and )?(?:to |shall |will )?"
+    r"(?:now |instead |henceforth )?(?:read(?:s|ing)?|(?:provide|state)s?(?= as follows| the following|:| in))",
+    "SUPPLANTS": r"(?:(?:shall|will|hereby) )?(?:(?:supersedes?|amends?) and )?(?:replaces|restates)"
+    r"|(?:shall|will) (?:supersede and )?replace",
+    "BECOMES": rf"to (?:be (?:an? )?references? to|refer to|mean)(?= (?:the \w+ )?{QUOTED}| {VALUE})",
+    "INSTEAD": rf"(?:shall|will) (?:instead|now|henceforth) be(?= {QUOTED}| {VALUE})",
+    "SUPPLEMENTED": r"supplemented (?:by|with)(?= the following)",
+    "FOLLOWING": r"the following (?:defined )?terms? and (?:its|their)(?: \w+)? definitions?"
+    rf"|the following(?: new| additional| revised)?(?: (?:{_THINGS})s?\b(?! \(?\w{{1,4}}[.)]| \d| (?-i:[A-Z]{{1,4}})\b))?"
     r"|as follows|(?:as )?(?:set (?:forth|out)|shown|provided) (?:immediately )?below|below",
     "SAME": rf"(?:such|said|that|those|this) (?:{_THINGS}|{_DESCRIPTORS})s?\b(?! \(| \d)|the same|it|them|same"
     r"|the (?:definition|section|clause|provision)\b(?=[,.:;]| (?:is|shall|thereof|to read))",
     "TERM": rf"(?:defined )?terms?(?= {QUOTED})",
-    "DESCRIPTOR": rf"(?:{_DESCRIPTORS})(?: therein)?(?: (?:to|of))?(?= {QUOTED}| {VALUE})"
+    "DESCRIPTOR": rf"(?:{_DESCRIPTORS})(?: therein)?(?: (?:to|of))?(?= {QUOTED}| {VALUE}| from| (?:set forth )?therein)"
     r"|(?:words?|text|language|wording|phrase)|references?",
     "ROLE": rf"as the {_NAME}(?! \d)",
 }
@@ -86,7 +97,8 @@ _LATE = {
     "CHANGE": r"chang(?:ed|ing|e)|(?:in|de)creas(?:ed|ing|e)|reduc(?:ed|ing|e)|extend(?:ed|ing)?",
     "RENUMBER": r"re-?(?:number|letter|designat|labell?)(?:ed|ing|e)?",
     "AMEND": rf"{_AMEND}(?: and (?:{_AMEND}|supplemented))?|supplemented|updated",
-    "BE": r"(?:shall|will) (?:hereby |each |also |further )?be(?: and (?:hereby is|is hereby))?"
+    "BE": r"(?:(?:shall|will) )?be,? and (?:it |the same |they )?(?:hereby (?:is|are)|(?:is|are) hereby),?"
+    r"|(?:shall|will) (?:hereby |each |also |further )?be|ha(?:s|ve) been"
     r"|is|are|be",
     "OWN": r"(?:attached|annexed|appended)(?: hereto| to this \w+(?: amendment)?)?(?: as)?|hereto|hereof"
     r"|(?:to|of) this (?:\w+ )?(?:amendment|deed|letter|addendum)(?: no\. \d+| agreement)?",
@@ -101,13 +113,13 @@ _LATE = {
     "FOR_": r"for",
     "FROM": r"from",
     "TO": r"to|into",
-    "IN": r"(?:as )?(?:set (?:forth|out)|contained|appearing|(?:that|which) appears?|located|used"
+    "IN": r"(?:as )?(?:set (?:forth|out)|contained|appearing|(?:that|which) appears?|located|used|defined"
     r"|(?:it|they) appears?|found|shown|specified) (?:in|on|under|at(?! the))|of|in|within|under|on"
     r"|(?:as )?(?:currently |presently )(?:set forth|contained) in",
     "AND": r"and|;",
     "COMMA": r",",
     "NOISE_": r"the|an?|hereby|further|also|each|both|respectively|existing|current|original|entire"
-    r"|there(?:in|of|to|from)|now|then|deemed|so|appearing|contained|located|set (?:forth|out)|used"
+    r"|there(?:in|of|to|from)?|now|then|deemed|so|appearing|contained|located|set (?:forth|out)|used"
     r"|(?:that|which) appears?|accordingly|such|said|immediately|to appear|where(?= appear)|[.:—–-]",
 }
 _INSTRUMENT = re.compile(
@@ -129,6 +141,13 @@ def _alternation(entries: dict[str, str]) -> re.Pattern[str]:
 
 _EARLY_WORDS, _LATE_WORDS = _alternation(_EARLY), _alternation(_LATE)
 _SPACE, _ANY_WORD = re.compile(r"\s*"), re.compile(r"\w+|\S")
+# Forms that say the same as several plainer words.
+_SPELLED_OUT = {
+    "SUPPLANTS": ("BE", "SUBSTITUTE", "FOR"),
+    "BECOMES": ("CHANGE", "TO"),
+    "INSTEAD": ("BE", "CHANGE", "TO"),
+    "SUPPLEMENTED": ("AMEND", "INSERT"),
+}
 VERBS = frozenset(
     {"RESTATE", "DELETE", "INSERT", "REPLACE", "SUBSTITUTE", "CHANGE", "RENUMBER", "AMEND"}
 )
@@ -146,7 +165,8 @@ def tokens_of(masked: str, text: str, span: Span) -> Iterator[Token]:
     while (at := _skip_space(masked, at, end)) < end:
         token = _token_at(masked, text, at, end)
         at = token.span.end
-        yield token
+        for kind in _SPELLED_OUT.get(token.kind, (token.kind,)):
+            yield token._replace(kind=kind)
 
 
 def _skip_space(masked: str, at: int, end: int) -> int:
@@ -160,7 +180,9 @@ def _token_at(masked: str, text: str, at: int, end: int) -> Token:
     if place and (not early or place[1] > early.end()):
         return Token("PLACE", Span(at, place[1]), place[0])
     if early:
-        return Token(str(early.lastgroup).replace("TIMING", "NOISE"), Span(*early.span()))
+        return Token(
+            str(early.lastgroup).replace("TIMING", "NOISE").rstrip("_"), Span(*early.span())
+        )
     if named := _INSTRUMENT.match(masked, at, end) or _TERM.match(masked, at, end):
         inner = _skip_space(masked, at + len("the"), end)
         longer = read_place(masked, text, inner, end)

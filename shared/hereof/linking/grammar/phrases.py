@@ -10,7 +10,6 @@ from hereof.linking.grammar.directives import Place
 from hereof.linking.grammar.lexicon import PUNCTUATION, VERBS, Token, defined_terms
 from hereof.linking.grammar.places import NTH, position_of
 from hereof.linking.grammar.quotes import OPEN
-from hereof.linking.numbering import counts
 from hereof.linking.sourced import Sourced
 
 _PREPOSITIONS = frozenset(
@@ -54,7 +53,7 @@ class Phrase:
     # The wording set out after a colon.
     block: Sourced | None = None
     passive: bool = False
-    # The style of the number before it, as in "(ii) inserting".
+    # The number before it, as in "(ii) inserting".
     mark: str = ""
     at: int = 0
 
@@ -171,8 +170,7 @@ class _Reader:
         self._settle()
         self.attached, self.role = False, ""
         if token.kind == "MARK":
-            number = token.span.of(self.source.text).strip("(.)")
-            self.pending.mark = next((count.style for count in counts(number)), "1")
+            self.pending.mark = token.span.of(self.source.text).strip("()")
 
     def _settle(self) -> None:
         """No verb came for the pending words, so they go on from the last one."""
@@ -237,17 +235,21 @@ class _Reader:
         """ "The defined term “X” is amended" is about its definition; "is replaced", its uses."""
         if self._kind() != "QUOTE" or "EVERY" in self._current.flags:
             return False
-        if self.phrases:
-            return self._current.verb in ("AMEND", "RESTATE") and self.attached
-        rest = [item.kind for item in self.items[self.at :] if isinstance(item, Token)]
-        verbs = [kind for kind in rest if kind in VERBS]
-        return verbs[:1] in (["AMEND"], ["RESTATE"]) or (
-            verbs[:1] == ["DELETE"] and "FOLLOWING" in rest
-        )
+        rest = [item.kind for item in self.items[self.at : self.at + 60] if isinstance(item, Token)]
+        verbs = [self._current.verb] if self.attached else []
+        verbs += [kind for kind in rest if kind in VERBS]
+        if verbs[:1] == ["DELETE"]:
+            return (
+                verbs[1:2] not in (["REPLACE"], ["INSERT"], ["SUBSTITUTE"]) or "FOLLOWING" in rest
+            )
+        return verbs[:1] in (["AMEND"], ["RESTATE"])
 
     def _places(self, token: Token) -> list[Place]:
         """A chain such as "clause (b) of Sections 2 and 3 of the Agreement", and any list of them."""
         places = self._chain(token)
+        while len(places) == 1 and self._names_an_inner_place(places[0]):
+            self.at += self._kind() == "COMMA"
+            places = [inner.within(places[0]) for inner in self._chain(self._next())]
         while self._kind() in ("AND", "COMMA") and self._lists_another_place():
             while self._kind() != "PLACE":
                 self.at += 1
@@ -257,6 +259,21 @@ class _Reader:
             places = [place.within(outer) if len(place.steps) == 1 else place for place in places]
             places += more
         return places
+
+    def _names_an_inner_place(self, outer: Place) -> bool:
+        """ "Article IV, Section 4.02" and "Section 3, clause (a)" run from the outside in."""
+        skip = int(self._kind() == "COMMA")
+        if self._kind(skip) != "PLACE" or not outer.steps:
+            return False
+        item = self.items[self.at + skip]
+        assert isinstance(item, Token)
+        inner, last = item.alternatives[0][0], outer.steps[-1]
+        alike = inner.kind == last.kind and inner.name.split()[:1] == last.name.split()[:1]
+        return (
+            not alike
+            and last.kind == "label"
+            and not (inner.kind == "label" and last.name.startswith("Section"))
+        )
 
     def _lists_another_place(self) -> bool:
         ahead = 2 if self._kind(1) == "AND" else 1
@@ -309,5 +326,7 @@ class _Reader:
         inside = Span(start + 1, end - 1) if token.kind == "QUOTE" else token.span
         words = self.source.words(inside).strip()
         # American style puts the instruction's own comma inside the marks.
-        own_comma = _SENTENCE_GOES_ON.match(self.source.flat, end) and re.search(r"\w.?[,;]$", words.text[-3:])
+        own_comma = _SENTENCE_GOES_ON.match(self.source.flat, end) and re.search(
+            r"\w.?[,;]$", words.text[-3:]
+        )
         return words[:-1] if own_comma else words

@@ -33,7 +33,9 @@ _NUMBERED = re.compile(
 # "Section 7.03 (Amendment)", "Section 12 (“Inventory”)", "Section 4, entitled “Term”,".
 _GLOSS = re.compile(
     rf",? ?\((?:entitled )?(?:{QUOTED}|(?-i:[A-Z][^()]{{2,80}}))\)"
-    rf"|,? (?:(?:en)?titled|captioned|headed|under the heading),? {QUOTED}|, {QUOTED}(?= of)",
+    rf"|,? (?:(?:en)?titled|captioned|headed|under the heading),? {QUOTED}|, {QUOTED}(?=,? of\b)| {QUOTED}(?= (?:of|is|shall)\b)"
+    r"|(?:,| [–—-])? (?-i:(?!Section|Article|Clause)[A-Z][\w’'/-]+(?:[,;]? (?:(?:and|of|to|for|&) )?[A-Z][a-z][\w’'/-]*){0,6}),?"
+    r"(?= (?:of the|is|are|shall)\b)(?<!of)(?<!hereby)",
     re.I,
 )
 _MORE = re.compile(
@@ -162,6 +164,8 @@ def _part(masked: str, text: str, at: int, end: int) -> _Found:
     if match["count"]:
         count = CARDINALS[match["count"].lower()]
         positions = list(range(-count, 0) if positions == [LAST] else range(1, count + 1))
+    if len(positions) > 1 and positions == list(range(positions[0], positions[-1] + 1)):
+        return [(Step(kind, "", positions[0], len(positions)),)], match.end()
     return [(Step(kind, "", position),) for position in positions or [0]], match.end()
 
 

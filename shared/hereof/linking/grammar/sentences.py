@@ -11,7 +11,7 @@ from hereof.linking.grammar.quotes import QUOTED
 _MAY_INSTRUCT = re.compile(
     r"amend(?!ment)|modif|revis|var[iy]|restat|rewrit|delet|stri[kc]|struck|remov|omit|eliminat"
     r"|insert|add|append|inclu|replac|supersed|substitut|chang|creas|reduc|extend|re-?number"
-    r"|re-?letter|re-?designat|supplement|updat|\bread",
+    r"|re-?letter|re-?designat|supplement|updat|\bread|deemed|instead",
     re.I,
 )
 # What every amendment says of itself.
@@ -69,7 +69,9 @@ def read_sentence(source: Source, span: Span) -> Sentence | None:
             token.kind in VERBS and _active(source, span, tokens, i)
         ):
             formal = sentence.is_plain and any(t.kind in ("PLACE", "QUOTE") for t in tokens[:i])
-            generic = re.search(f"(?i)(?:each|all|any) references? .{{0,90}}{QUOTED}", span.of(source.masked))
+            generic = re.search(
+                f"(?i)(?:each|all|any) references? .{{0,90}}{QUOTED}", span.of(source.masked)
+            )
             exempt = formal and not generic and token.kind == "BE" and _edits(source, tokens[i + 1])
             return sentence if exempt or not is_boilerplate(source, span) else None
     return None
@@ -85,8 +87,14 @@ def _passive(source: Source, span: Span, tokens: list[Token], i: int) -> Sentenc
     if not reads and not (token.kind == "BE" and following and following[0].kind in VERBS):
         return None
     before = source.masked[max(token.span.start - 12, span.start) : token.span.start]
-    supposed = _SUPPOSED.search(source.flat, max(span.start, token.span.start - 60), token.span.start)
-    if supposed or _HYPOTHETICAL.search(before) or _GENERAL.match(source.masked, token.span.end, span.end):
+    supposed = _SUPPOSED.search(
+        source.flat, max(span.start, token.span.start - 60), token.span.start
+    )
+    if (
+        supposed
+        or _HYPOTHETICAL.search(before)
+        or _GENERAL.match(source.masked, token.span.end, span.end)
+    ):
         return None
     unknown = max((n for n in range(i) if tokens[n].kind == "UNKNOWN"), default=-1)
     start = next((n for n in range(unknown + 1, i) if _opens(source, span, tokens, n)), None)
@@ -115,7 +123,9 @@ def _active(source: Source, span: Span, tokens: list[Token], i: int) -> Sentence
             return None
         return Sentence(span, tuple(tokens[i:]), is_active=False, is_plain=True)
     fronted = {token.kind for token in tokens[:i]}
-    gerund = word.split()[0].lower().endswith("ing") or re.match(r"(?i)the \w+ion\b", span.of(source.text))
+    gerund = word.split()[0].lower().endswith("ing") or re.match(
+        r"(?i)the \w+ion\b", span.of(source.text)
+    )
     if fronted & {"UNKNOWN", "BE", "NAME"} or (_NOT_IMPERATIVE.match(word) and not gerund):
         return None
     return Sentence(span, tuple(tokens), is_active=True, is_plain=True)

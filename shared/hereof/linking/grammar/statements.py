@@ -10,7 +10,7 @@ from hereof.linking.grammar.blocks import find_block
 from hereof.linking.grammar.cues import bearing_of, is_own, places_in
 from hereof.linking.grammar.directives import Directive, Place, Statement
 from hereof.linking.grammar.items import Cuts, Outline, marker_at
-from hereof.linking.grammar.lexicon import VERBS, Token, tokens_of
+from hereof.linking.grammar.lexicon import VERBS, Token, defined_terms, tokens_of
 from hereof.linking.grammar.phrases import Phrase, Source, phrases_of
 from hereof.linking.grammar.quotes import mask_quotes
 from hereof.linking.grammar.sentences import Sentence, is_boilerplate, read_sentence
@@ -26,6 +26,7 @@ _SIGNATURES = re.compile(
     re.I,
 )
 _HEADING_CHARS = 120
+_IN_HEADINGS = frozenset({"of", "the", "to", "and", "in", "for", "on", "or", "with"})
 _GOES_ON = re.compile(r"[,;]?\s(?![a-z][.)]\s|[ivx]{2,4}[.)]\s)[a-z]")
 _LIMITED = "It applies only for a time, a purpose or a case, so the general wording stands."
 
@@ -67,6 +68,8 @@ class _Scanner:
         self.outline = Outline()
         self.contexts: list[_Context] = []
         self.statements: list[Statement] = []
+        # The last sentence of prose: its number, and the provisions that it named.
+        self.named: tuple[str, list[Place]] = ("", [])
         self.read: dict[Span, Sentence | None] = {}
 
     def scan(self) -> list[Statement]:
@@ -123,8 +126,13 @@ class _Scanner:
 
     def _is_heading(self, span: Span) -> bool:
         words = span.of(self.source.masked)
-        lower = re.findall(r"\b[a-z]{5,}", words)
-        return 0 < len(words) < _HEADING_CHARS and len(lower) <= 1 and not words[0].islower()
+        sentence_case = re.match(r"(?:Amendments?|Changes?|Variations?) (?:to|of) ", words)
+        lower = set(re.findall(r"(?<![(\w])[a-z]{2,}", words)) - _IN_HEADINGS
+        return (
+            0 < len(words) < _HEADING_CHARS
+            and (bool(sentence_case) or len(lower) <= 1)
+            and not words[0].islower()
+        )
 
     def _instructs(self, at: int) -> bool:
         """Inside unquoted new wording, only an unmistakable instruction counts."""
@@ -162,13 +170,19 @@ class _Scanner:
         blocks = self._complete(items, sentence.span)
         span = Span(sentence.span.start, self.at)
         phrases = phrases_of(source, items)
-        if not phrases or any(n.is_own and n.role == "" for n in phrases[0].nouns if phrases[0].passive and phrases[0].verb == "AMEND"):
+        if not phrases or any(
+            n.is_own and n.role == ""
+            for n in phrases[0].nouns
+            if phrases[0].passive and phrases[0].verb == "AMEND"
+        ):
             return
         directives = directives_of(phrases, context)
         if not sentence.is_plain:
             directives = self._vague(sentence, directives)
         if self._is_limited(sentence):
-            directives = [replace(other(p, _LIMITED), at=d.at) for d in directives for p in d.places]
+            directives = [
+                replace(other(p, _LIMITED), at=d.at) for d in directives for p in d.places
+            ]
         self._keep(span, blocks, directives, label)
         if phrases[0].verb == "AMEND" and not sentence.is_active:
             self.contexts = [c for c in self.contexts if not c.is_passing]
@@ -187,7 +201,13 @@ class _Scanner:
             named = [place for noun in phrases[0].nouns for place in noun.places if place.steps]
             announces = sentence.span.of(self.source.masked).endswith(":")
             listed = self._next_sentence(self.at)[0] is not None
-            return len(phrases) == 1 and phrases[0].verb == "AMEND" and announces and listed and not named
+            return (
+                len(phrases) == 1
+                and phrases[0].verb == "AMEND"
+                and announces
+                and listed
+                and not named
+            )
         whole = not any(place.steps for place in places_named(phrases[0], [Place()]))
         return (whole and not phrases[0].find("name", "")) or bool(self._next_sentence(self.at)[0])
 
@@ -195,7 +215,9 @@ class _Scanner:
         words = span.of(self.source.masked)
         outer = self.contexts[-1] if self.contexts else _Context(0, ())
         effective = stated_start(span.of(self.source.text), self.source.text) or outer.effective
-        limited = outer.is_limited or bool(re.match(r"(?i)solely|during|until|for the period", words))
+        limited = outer.is_limited or bool(
+            re.match(r"(?i)solely|during|until|for the period", words)
+        )
         self.contexts.append(_Context(self.outline.depth, tuple(places), False, effective, limited))
 
     def _complete(self, items: list[Token | Sourced], span: Span) -> tuple[Span, ...]:
@@ -204,7 +226,9 @@ class _Scanner:
         while True:
             if self._wants_block(items, span):
                 within = Span(self.at, self.end)
-                wording, taken = find_block(self.source, self.cuts, self.outline, within, self._instructs)
+                wording, taken = find_block(
+                    self.source, self.cuts, self.outline, within, self._instructs
+                )
                 if wording:
                     items.append(wording)
                     blocks.append(taken)
@@ -212,7 +236,10 @@ class _Scanner:
             span = self._continuation(bool(blocks) and blocks[-1].end == self.at)
             if span.start == span.end:
                 return tuple(blocks)
-            items += tokens_of(self.source.flat, self.source.text, span)
+            items += [
+                Token("AND", Span(span.start, span.start)),
+                *tokens_of(self.source.flat, self.source.text, span),
+            ]
             self.at = span.end
 
     def _wants_block(self, items: list[Token | Sourced], span: Span) -> bool:
@@ -223,7 +250,12 @@ class _Scanner:
             isinstance(item, Token) and item.kind in ("FOLLOWING", "READ") for item in items[-8:]
         )
         supplied = last.block or any(noun.words or noun.is_own for noun in last.nouns[-1:])
-        return announced and not supplied and "UNKNOWN" not in last.flags and not self._instructs(self.at)
+        return (
+            announced
+            and not supplied
+            and "UNKNOWN" not in last.flags
+            and not self._instructs(self.at)
+        )
 
     def _continuation(self, after_block: bool) -> Span:
         """The rest of the sentence after a quotation, or an item that only completes the last."""
@@ -233,11 +265,11 @@ class _Scanner:
         if not marker and after_block and _GOES_ON.match(masked, self.at):
             return span
         sentence = self._sentence(span)
-        if sentence and sentence.is_active:
-            kinds = [token.kind for token in sentence.tokens]
-            verb = next(kind for kind in kinds if kind in VERBS)
-            completes = "LIEU" in kinds or (verb == "REPLACE" and kinds[kinds.index(verb) + 1] == "SAME")
-            if completes and verb != "DELETE":
+        kinds = [token.kind for token in sentence.tokens] if sentence else []
+        verb = next((kind for kind in kinds if kind in VERBS), "")
+        if verb in ("INSERT", "SUBSTITUTE", "REPLACE"):
+            repeats = kinds[kinds.index(verb) + 1 :][:1] == ["SAME"] or kinds[0] == "SAME"
+            if "LIEU" in kinds or (verb == "REPLACE" and repeats):
                 return span
         return Span(self.at, self.at)
 
@@ -247,6 +279,7 @@ class _Scanner:
             return directives
         words = sentence.span.of(self.source.masked)
         places = places_in(self.source, sentence.span) or self._terms(sentence)
+        places = places or (self.named[1] if self.named[0] == self.outline.label else [])
         if not places_in(self.source, sentence.span) and not re.search(
             r"(?i)\b(?:hereby|amended|modified|varied|deleted|replaced|extended|(?:in|de)creased|reduced)\b",
             words,
@@ -256,7 +289,8 @@ class _Scanner:
 
     def _terms(self, sentence: Sentence) -> list[Place]:
         names = [t for t in sentence.tokens if t.kind == "NAME"][:1]
-        return [Place(steps) for token in names for steps in token.alternatives]
+        quoted = defined_terms(self.source.flat, self.source.text, sentence.span)[:1]
+        return [Place(steps) for steps in quoted or (names[0].alternatives if names else ())]
 
     def _is_limited(self, sentence: Sentence) -> bool:
         limited = LIMITED.search(self.source.masked, *sentence.preface)
@@ -266,19 +300,28 @@ class _Scanner:
         announces = span.of(self.source.masked).endswith(":")
         if self._is_heading(span) and (numbered or announces):
             tokens = tokens_of(self.source.flat, self.source.text, span)
-            named = [Place((), t.span.of(self.source.text)) for t in tokens if t.kind == "INSTRUMENT"]
+            named = [
+                Place((), t.span.of(self.source.text)) for t in tokens if t.kind == "INSTRUMENT"
+            ]
             places = places_in(self.source, span) or named
             if len(places) == 1:
                 self._enter(span, places)
-            return
+            if not re.match(r"(?i)notwithstanding", span.of(self.source.text)):
+                return
         if announces and stated_start(span.of(self.source.text), self.source.text):
             self._enter(span, self.contexts[-1].places if self.contexts else (Place(),))
         directives = list(bearing_of(self.source, span))
+        if [d.places for d in directives] == [(Place(),)] and self.named[0] == self.outline.label:
+            # "The Borrower has breached Section 8.01. The Lender waives that default."
+            directives = [replace(directives[0], places=(p,)) for p in self.named[1]] or directives
+        self.named = (self.outline.label, places_in(self.source, span))
         if self.every_mention and not directives:
             directives = [other(place) for place in places_in(self.source, span)]
         if directives and announces and not self._next_sentence(self.at)[0]:
             within = Span(self.at, self.end)
-            self.at = find_block(self.source, self.cuts, self.outline, within, self._instructs)[1].end
+            self.at = find_block(self.source, self.cuts, self.outline, within, self._instructs)[
+                1
+            ].end
         self._keep(Span(span.start, max(self.at, span.end)), (), directives)
 
     def _keep(
@@ -294,5 +337,7 @@ class _Scanner:
             inherited = next((c.effective for c in reversed(self.contexts) if c.effective), None)
             effective = stated_start(own_words, self.source.text) or inherited
             self.statements.append(
-                Statement(label or self.outline.label, span, blocks, tuple(kept.values()), effective)
+                Statement(
+                    label or self.outline.label, span, blocks, tuple(kept.values()), effective
+                )
             )

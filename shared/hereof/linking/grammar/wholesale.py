@@ -16,7 +16,9 @@ _AS_ATTACHED = re.compile(
     r"(?i:as (?:and where )?(?:set (?:forth|out)|shown|reflected|indicated|attached)|in the form"
     r"|to read|restated|conformed|replaced)"
 )
-_ATTACHMENT = r"((?:Annex|Exhibit|Schedule|Appendix|Attachment) (?:[IVX]{1,4}|[A-Z]|\d{1,2})(?:-\d)?)\b"
+_ATTACHMENT = (
+    r"((?:Annex|Exhibit|Schedule|Appendix|Attachment) (?:[IVX]{1,4}|[A-Z]|\d{1,2})(?:-\d)?)\b"
+)
 _CLEAN_COPY = re.compile(
     rf"{_ATTACHMENT} hereto[^.]{{0,40}}\bclean\b|\bclean (?:copy|version)[^.]{{0,120}}?{_ATTACHMENT}"
 )
@@ -25,7 +27,9 @@ _NEARBY_CHARS = 1_500
 
 def restatement_of(source: Source, sentence: Sentence, rest: Span) -> Directive | None:
     tokens = sentence.tokens
-    verb = next((i for i, t in enumerate(tokens) if t.kind in ("AMEND", "RESTATE", "REPLACE")), None)
+    verb = next(
+        (i for i, t in enumerate(tokens) if t.kind in ("AMEND", "RESTATE", "REPLACE")), None
+    )
     if verb is None:
         return None
     subject = tokens[:verb] if verb else tokens[1:2]

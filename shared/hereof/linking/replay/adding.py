@@ -42,7 +42,9 @@ def add_definition(draft: Draft, within: Extent, term: str, words: Sourced) -> l
 def add_unnumbered(draft: Draft, within: Extent, words: Sourced, heading: str = "") -> list[Leaf]:
     """At the end of a provision, or of the body of the agreement."""
     leaves = within.leaves
-    end = next((i for i, leaf in enumerate(leaves) if i and leaf.kind in ("signature", "attachment")), None)
+    end = next(
+        (i for i, leaf in enumerate(leaves) if i and leaf.kind in ("signature", "attachment")), None
+    )
     last = leaves[:end][-1] if within.root is None else leaves[-1]
     like = _like(draft, last, "paragraph", "", heading)
     like.parent = within.root.id if within.root else None
@@ -57,7 +59,9 @@ def add_numbered(
     if label.startswith("("):
         if holder is None:
             return _add_inline(draft, within.extent, label, words)
-        siblings = [leaf for leaf in within.extent.leaves if leaf.parent == holder.id and leaf.label]
+        siblings = [
+            leaf for leaf in within.extent.leaves if leaf.parent == holder.id and leaf.label
+        ]
         label = (holder.label if holder.kind != "attachment" else "") + label
     else:
         scope = within.extent if holder and holder.kind == "attachment" else everything
@@ -71,17 +75,32 @@ def add_numbered(
         if not (may_exist or vacant or not existing.text):
             raise Refusal("The agreement already has a provision with this number.", existing)
         return restate(draft, Located(existing, same), words)
-    if not siblings and holder and label.endswith(")") and _previous_limb(draft.whole(holder), number):
+    if (
+        not siblings
+        and holder
+        and label.endswith(")")
+        and _previous_limb(draft.whole(holder), number)
+    ):
         return _add_inline(draft, draft.whole(holder), f"({number})", words)
     earlier = [leaf for leaf in siblings if _precedes(parts_of(leaf.label)[-1], number)]
     neighbour = earlier[-1] if earlier else siblings[0] if siblings else holder
     if neighbour is None:
         if not is_attachment(label):
             raise Refusal("No place for the new provision was found in the agreement's numbering.")
-        return _inserted(draft, len(draft.leaves), words, Leaf(draft.new_id(), None, "attachment", label, "", (), None, words))
+        return _inserted(
+            draft,
+            len(draft.leaves),
+            words,
+            Leaf(draft.new_id(), None, "attachment", label, "", (), None, words),
+        )
     at = draft.leaves.index(neighbour) if siblings and not earlier else draft.end_of(neighbour)
     kind: ClauseKind = "subclause" if label.endswith(")") else "section"
-    like = _like(draft, neighbour, neighbour.kind if siblings and neighbour.kind != "definition" else kind, label)
+    like = _like(
+        draft,
+        neighbour,
+        neighbour.kind if siblings and neighbour.kind != "definition" else kind,
+        label,
+    )
     like.parent = neighbour.parent if siblings else neighbour.id
     return _inserted(draft, at, _numbered(words, label), like)
 
@@ -109,7 +128,9 @@ def _siblings(draft: Draft, leaves: Sequence[Leaf], label: str) -> list[Leaf]:
 
 
 def _numbered(words: Sourced, label: str) -> Sourced:
-    if is_attachment(label) or is_numbered(words.text, label):
+    if is_attachment(label) or is_numbered(
+        re.sub(r"^\W*(?:and|or)\s|^[,;]\s", "", words.text), label
+    ):
         return words
     number = label[label.rindex("(") :] if label.endswith(")") else label
     first = words.stretches[0]
@@ -134,7 +155,9 @@ def _add_inline(draft: Draft, extent: Extent, label: str, words: Sourced) -> lis
 
 def _like(draft: Draft, neighbour: Leaf, kind: ClauseKind, label: str, heading: str = "") -> Leaf:
     terms = (heading,) if kind == "definition" else ()
-    return Leaf(draft.new_id(), neighbour.parent, kind, label, heading, terms, neighbour.page, Sourced())
+    return Leaf(
+        draft.new_id(), neighbour.parent, kind, label, heading, terms, neighbour.page, Sourced()
+    )
 
 
 def _inserted(draft: Draft, at: int, words: Sourced, like: Leaf) -> list[Leaf]:

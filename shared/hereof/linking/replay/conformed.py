@@ -26,7 +26,11 @@ def leaves_in(name: str, document: Document, span: Span) -> list[Leaf]:
         return Span(max(inner.start, start) - start, min(inner.end, end) - start)
 
     blocks = tuple(
-        replace(b, span=shifted(b.span), emphasis=tuple(shifted(e) for e in b.emphasis if e.start >= start and e.end <= end))
+        replace(
+            b,
+            span=shifted(b.span),
+            emphasis=tuple(shifted(e) for e in b.emphasis if e.start >= start and e.end <= end),
+        )
         for b in document.blocks
         if b.span.start < end and b.span.end > start
     )
@@ -72,13 +76,22 @@ def conform(draft: Draft, new: list[Leaf]) -> list[Outcome]:
             "The attachment holds only part of the agreement, so its changes were not merged.",
             draft.whole().over([leaf for root in concerned for leaf in draft.subtree(root)[:1]]),
         )
-    ids = {leaf.id: old[key].id if (key := new_keys[leaf.id]) in old else draft.new_id() for leaf in new}
+    ids = {
+        leaf.id: old[key].id if (key := new_keys[leaf.id]) in old else draft.new_id()
+        for leaf in new
+    }
     merged, outcomes = [], []
     for leaf in new:
         previous = old.get(new_keys[leaf.id])
         parent = None if leaf.parent is None else ids[leaf.parent]
         if previous and previous.text.split() == leaf.text.split():
-            merged.append(replace(previous, parent=parent, is_changed=previous.is_changed or parent != previous.parent))
+            merged.append(
+                replace(
+                    previous,
+                    parent=parent,
+                    is_changed=previous.is_changed or parent != previous.parent,
+                )
+            )
             continue
         page = previous.page if previous else merged[-1].page if merged else None
         merged.append(replace(leaf, id=ids[leaf.id], parent=parent, page=page, records=[]))
@@ -87,7 +100,9 @@ def conform(draft: Draft, new: list[Leaf]) -> list[Outcome]:
     kept = [
         leaf
         for root in draft.leaves
-        if root.parent is None and root.kind in ("attachment", "signature") and old_keys[root.id] not in shared
+        if root.parent is None
+        and root.kind in ("attachment", "signature")
+        and old_keys[root.id] not in shared
         for leaf in draft.subtree(root)
     ]
     standing = {leaf.id for leaf in (*merged, *kept)}

@@ -34,6 +34,7 @@ from hereof.linking.replay.words import (
 from hereof.linking.sourced import Sourced
 from hereof.linking.values import kind_of_value
 
+_TERM = re.compile(r"[A-Z]\S*(?: (?:[A-Z\d(]\S*|of|and|in|to|for)){0,8}")
 _OPERATIONS: dict[str, Operation] = {
     "restate": "restate",
     "restate_all": "restate",
@@ -65,15 +66,19 @@ def single_directives(directive: Directive) -> Iterator[Directive]:
             if action == "insert":
                 yield replace(directive, new=words, names=(name,))
             else:
-                yield replace(directive, new=words, names=(), places=(Place((name,)).within(place),))
+                yield replace(
+                    directive, new=words, names=(), places=(Place((name,)).within(place),)
+                )
         if entries:
             return
     if action == "delete" and new:
         terms = [term for term, _ in definitions_in(new)]
-        if not terms and all(re.fullmatch(r"[A-Z][^.;:]{0,60}[,.;]?", t) for t in new.text.split("\n")):
+        if not terms and all(_TERM.fullmatch(t) for t in new.text.split("\n")):
             terms = [line.strip(",.;") for line in new.text.split("\n")]
         for term in terms:
-            yield Directive("delete", (Place((Step("definition", term),)).within(place),), at=directive.at)
+            yield Directive(
+                "delete", (Place((Step("definition", term),)).within(place),), at=directive.at
+            )
         if not terms:
             yield replace(directive, old=new.text, new=Sourced())
         return
@@ -135,8 +140,12 @@ class Editor:
                 raise Refusal("")
             return self._reword(anywhere, Located(extent))
         except Refusal:
-            reason = "It changes an earlier amendment of this provision, and was not carried through."
-            return [replace(refused(anywhere, reason, carriers), target=self._label_of(carriers[0]))]
+            reason = (
+                "It changes an earlier amendment of this provision, and was not carried through."
+            )
+            return [
+                replace(refused(anywhere, reason, carriers), target=self._label_of(carriers[0]))
+            ]
 
     def refuse(self, directive: Directive, reason: str, concerns: Extent | None = None) -> Outcome:
         place = directive.places[0]
@@ -144,7 +153,11 @@ class Editor:
         if not place.steps and directive.old:
             leaves = [leaf for leaf in self.draft.leaves if find_words(leaf.text, directive.old)]
         outcome = refused(directive, reason, leaves)
-        return replace(outcome, before="".join(leaf.text for leaf in leaves).strip() or None) if place.steps else outcome
+        return (
+            replace(outcome, before="".join(leaf.text for leaf in leaves).strip() or None)
+            if place.steps
+            else outcome
+        )
 
     def _edited(
         self, directive: Directive, found: Located, edit: Callable[[], Sequence[Leaf]]
@@ -188,7 +201,9 @@ class Editor:
         for leaf, start, end in (extent.part(*span).segments[0] for span in spans):
             by_leaf.setdefault(leaf, []).append(Span(start, end))
         return [
-            self._edited(directive, Located(own := Extent.over([leaf])), lambda e=own, s=inside: edit(e, s))
+            self._edited(
+                directive, Located(own := Extent.over([leaf])), lambda e=own, s=inside: edit(e, s)
+            )
             for leaf, inside in by_leaf.items()
         ]
 
@@ -207,7 +222,9 @@ class Editor:
         if not place.steps:
             raise Refusal("The instruction does not say which provision it restates.")
         if directive.tentative and not (root and names_itself(root, directive.new.text)):
-            raise Refusal("The instruction does not say whether its words replace or add to the provision.")
+            raise Refusal(
+                "The instruction does not say whether its words replace or add to the provision."
+            )
         in_passing = place.steps[-1].kind == "definition" and root is None
         if in_passing and quotation_of(place.steps[-1].name, found.extent.text) > 60:
             raise Refusal("The term is defined in the middle of a sentence that says more.")
@@ -215,7 +232,11 @@ class Editor:
 
     def _delete(self, directive: Directive, found: Located) -> Outcome:
         extent, step = found.extent, directive.places[0].steps[-1]
-        if step.kind == "definition" and not extent.root and quotation_of(step.name, extent.text) > 60:
+        if (
+            step.kind == "definition"
+            and not extent.root
+            and quotation_of(step.name, extent.text) > 60
+        ):
             raise Refusal("The term is defined in the middle of a sentence that says more.")
 
         def edit() -> list[Leaf]:
@@ -244,7 +265,9 @@ class Editor:
         entry = found.extent.root
         if entry and not pattern.search(found.extent.text):
             # The glossary only points to where the term is defined.
-            others = [leaf for leaf in self.draft.leaves if leaf is not entry and term in leaf.terms]
+            others = [
+                leaf for leaf in self.draft.leaves if leaf is not entry and term in leaf.terms
+            ]
             found = Located(Extent.over(others[:1]), others[0]) if len(others) == 1 else found
         extent = found.extent
         end = (extent.root is None and quotation_of(term, extent.text)) or len(extent.text)
@@ -264,7 +287,9 @@ class Editor:
 
         def edit() -> list[Leaf]:
             changed: list[Leaf] = []
-            for extent, number, name in reversed(list(zip(extents, numbers, directive.names, strict=True))):
+            for extent, number, name in reversed(
+                list(zip(extents, numbers, directive.names, strict=True))
+            ):
                 assert number
                 old = re.search(r"[\w.]+(?=\)?$)", number["number"])
                 new = re.search(r"[\w.]+(?=\)?$)", name.name)
@@ -281,7 +306,9 @@ class Editor:
             return changed
 
         leaves = list(dict.fromkeys(leaf for extent in extents for leaf in extent.leaves))
-        span = self.draft.leaves[self.draft.leaves.index(leaves[0]) : self.draft.leaves.index(leaves[-1]) + 1]
+        span = self.draft.leaves[
+            self.draft.leaves.index(leaves[0]) : self.draft.leaves.index(leaves[-1]) + 1
+        ]
         return self._edited(directive, Located(Extent.over(span or leaves)), edit)
 
     def _insert(self, directive: Directive, found: Located) -> Outcome:
@@ -315,7 +342,9 @@ class Editor:
             return add_definition(draft, found.extent, name.name, new)
         if name.kind == "heading":
             return add_unnumbered(draft, found.extent, new, name.name)
-        label = f"({name.name})" if name.kind == "limb" else name.name if name.kind == "label" else ""
+        label = (
+            f"({name.name})" if name.kind == "limb" else name.name if name.kind == "label" else ""
+        )
         if not label and not directive.anchor and directive.side != "start":
             label = opening_number(new.text)
             label = f"({label})" if label.isalpha() else label
@@ -323,7 +352,11 @@ class Editor:
             return []
         label = re.sub(r"(?i)^(?:section|clause) ", "", label)
         if directive.beside and label.startswith("("):
-            found = self.locate(Place(directive.beside.steps[:-1])) if directive.beside.steps[-1].kind == "limb" else found
+            found = (
+                self.locate(Place(directive.beside.steps[:-1]))
+                if directive.beside.steps[-1].kind == "limb"
+                else found
+            )
         return add_numbered(draft, draft.whole(self.scope), found, label, new, directive.may_exist)
 
     def _insert_words(self, directive: Directive, extent: Extent) -> list[Leaf]:
@@ -334,10 +367,14 @@ class Editor:
                 span.end if directive.side == "after" else span.start
                 for span in choose(extent, anchors, directive)
             ]
-            leaves = [leaf for at in reversed(offsets) for leaf in insert_at(draft, extent, at, new)]
+            leaves = [
+                leaf for at in reversed(offsets) for leaf in insert_at(draft, extent, at, new)
+            ]
         elif directive.side == "start":
             leaves = insert_at(draft, extent, body_start(extent), new)
-        elif directive.side == "end" or (new.text[0].isupper() and new.text.rstrip("”\"")[-1:] == "."):
+        elif directive.side == "end" or (
+            new.text[0].isupper() and new.text.rstrip('”"')[-1:] == "."
+        ):
             leaves = append(draft, extent, new)
         else:
             raise Refusal("The instruction does not say where the new words go.")

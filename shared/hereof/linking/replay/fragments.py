@@ -21,7 +21,11 @@ def opening_number(text: str) -> str:
     """The number that a wording begins with, if any: "(c)", "7.05", "Section 6.25"."""
     match = NUMBER.match(text)
     cites = match and text[match.end() : match.end() + 1].islower() and match["number"][0] != "("
-    return match["number"] if match and not (cites and match["number"][0].isalpha() and len(match["number"]) > 5) else ""
+    return (
+        match["number"]
+        if match and not (cites and match["number"][0].isalpha() and len(match["number"]) > 5)
+        else ""
+    )
 
 
 def is_numbered(text: str, label: str) -> bool:
@@ -31,7 +35,10 @@ def is_numbered(text: str, label: str) -> bool:
 
 def definitions_in(block: Sourced) -> list[tuple[str, Sourced]]:
     """Each entry with its term; none unless the block begins with one."""
-    starts = [(m.end(), entry_terms(block.text, m.end(), expected=False)) for m in _STARTS.finditer(block.text)]
+    starts = [
+        (m.end(), entry_terms(block.text, m.end(), expected=m[0] in ("", "\n")))
+        for m in _STARTS.finditer(block.text)
+    ]
     found = [(at, terms[0]) for at, terms in starts if terms]
     if not found or found[0][0] != 0:
         return []
@@ -61,7 +68,9 @@ def split_among(block: Sourced, names: Sequence[Step]) -> list[Sourced]:
     for match in _STARTS.finditer(block.text):
         name = names[min(len(cuts), len(names) - 1)]
         label = f"({name.name})" if name.kind == "limb" else name.name
-        if len(cuts) < len(names) and is_numbered(block.text[match.end() : match.end() + 40], label):
+        if len(cuts) < len(names) and is_numbered(
+            block.text[match.end() : match.end() + 40], label
+        ):
             cuts.append(match.end())
     if len(cuts) < len(names) or cuts[0]:
         raise Refusal("The new wording could not be divided among the provisions that it names.")
@@ -81,7 +90,9 @@ def leaves_of(
     ids: dict[int, int] = {}
     leaves = []
     for clause in clauses:
-        ids[clause.id] = like.id if not leaves else reusable.pop(clause.label, None) or draft.new_id()
+        ids[clause.id] = (
+            like.id if not leaves else reusable.pop(clause.label, None) or draft.new_id()
+        )
         depth = len(parts_of(clause.label))
         beside = bool(clause.label and like.label) and depth <= len(parts_of(like.label))
         outer = like.parent if not leaves or (beside and like.kind != "attachment") else like.id

@@ -9,7 +9,7 @@ from hereof.domain.text import Span
 from hereof.linking.grammar.directives import Place, Step
 from hereof.linking.numbering import counts, is_attachment, parts_of
 from hereof.linking.replay.draft import Draft, Extent, Leaf
-from hereof.linking.replay.parts import PARTS, limbs_in, recitals_in
+from hereof.linking.replay.parts import PARTS, limbs_in, number_end, recitals_in
 from hereof.linking.replay.refusal import Refusal
 
 _LAST_LIMB = re.compile(r"(.+?)(?:\((\w+)\)|\.([A-Za-z]))$")
@@ -83,16 +83,21 @@ def _step(draft: Draft, outer: Located, step: Step, scope: Leaf | None) -> Locat
             return _preamble(outer)
         raise Refusal(f"The instruction does not say which provision the {step.kind} is in.")
     kind = "lead_in" if step.kind == "preamble" else step.kind
-    return _counted(outer, PARTS[kind](outer.extent), step.position, kind.replace("_", "-"))
+    return _counted(
+        outer, PARTS[kind](outer.extent), step.position, kind.replace("_", "-"), step.size
+    )
 
 
-def _counted(outer: Located, spans: Sequence[Span], position: int, kind: str) -> Located:
+def _counted(
+    outer: Located, spans: Sequence[Span], position: int, kind: str, size: int = 1
+) -> Located:
     if position == 0 and len(spans) > 1:
         raise Refusal(f"There is more than one {kind}, and the instruction does not say which.")
-    if not spans or abs(position) > len(spans):
+    first = position - 1 if position > 0 else len(spans) + position if position else 0
+    if not 0 <= first <= len(spans) - size:
         raise Refusal(f"The {kind} that the instruction names was not found.")
-    span = spans[position - 1 if position > 0 else position]
-    return Located(outer.extent.trimmed(*span), outer.provision, (outer.extent, spans))
+    extent = outer.extent.trimmed(spans[first].start, spans[first + size - 1].end)
+    return Located(extent, outer.provision, (outer.extent, spans))
 
 
 def _one(draft: Draft, leaves: Sequence[Leaf], name: str) -> Located:
@@ -139,11 +144,11 @@ def _limb(draft: Draft, outer: Located, limb: str) -> Located:
     named = [leaf for leaf in whole if leaf.label and parts_of(leaf.label)[-1:] == (limb,)]
     children = [leaf for leaf in named if extent.root and leaf.parent == extent.root.id]
     own = Extent(extent.segments[:1]) if extent.root else extent
-    if not children and (spans := [s for s in limbs_in(own.text, limb) if s.start or not extent.root]):
+    if not children and (
+        spans := [s for s in limbs_in(own.text, limb) if s.start or not extent.root]
+    ):
         return _counted(replace(outer, extent=own), spans, 0, f"clause ({limb})")
-    unnumbered = [
-        leaf for leaf in named if (parent := draft.parent_of(leaf)) and not parent.label
-    ]
+    unnumbered = [leaf for leaf in named if (parent := draft.parent_of(leaf)) and not parent.label]
     if children or unnumbered or (named and not extent.root):
         return _one(draft, children or unnumbered or named, f"clause ({limb})")
     spans = [span for span in limbs_in(extent.text, limb) if span.start] if not named else []
@@ -176,6 +181,8 @@ def _definition(draft: Draft, outer: Located, term: str) -> Located:
         return _headed(draft, outer, term, "The definition was not found in the agreement.")
     found = _one(draft, passing, "the definition of that term")
     own = Extent(found.extent.segments[:1])
+    if same_words(own.text[number_end(own.text) :][: len(term) + 2]) == key:
+        return found
     at = quotation_of(term, own.text)
     sentence = next(span for span in sentence_spans(own.text) if span.end > at)
     return Located(own.trimmed(*sentence), found.provision)
@@ -192,7 +199,12 @@ def _headed(draft: Draft, outer: Located, title: str, reason: str = "") -> Locat
     found = [leaf for leaf in leaves if leaf.text and same_words(leaf.heading) == key]
     found = found or [leaf for leaf in leaves if opens.match(leaf.text)]
     if not found:
-        raise Refusal(reason or "No provision has the heading that the instruction names.")
+        # "The Term" is no heading, but "Term and Termination" is what it concerns.
+        alike = [leaf for leaf in leaves if re.match(rf"(?i){re.escape(title)}\b", leaf.heading)]
+        raise Refusal(
+            reason or "No provision has the heading that the instruction names.",
+            Extent.over(draft.subtree(alike[0])) if alike else None,
+        )
     return _one(draft, found, "under that heading")
 
 

@@ -13,11 +13,13 @@ from hereof.linking.replay.draft import Extent
 NUMBER = re.compile(
     r"(?P<number>(?:(?i:section|article|clause) |§ ?)(?:[IVX]{1,6}\b|\d[\w.]{0,12}(?<!\.))(?:\(\w{1,5}\))*"
     r"|\d{1,3}[A-Z]?(?:\.\d{1,3}[A-Z]?){1,5}(?:\.[A-Z](?=\.?\s))?(?:\(\w{1,5}\))*(?![%\d]| ?(?::|to) ?1)"
-    r"|\((?:[a-zA-Z]{1,2}|[ivxIVX]{1,6}|\d{1,3})\)|(?:\d{1,3}[A-Z]?|[a-zA-Z]|[ivx]{2,5})(?=[.)]\s)"
+    r"|\( ?(?:[a-zA-Z]{1,2}|(?:[ivxIVX] ?){1,6}|\d{1,3}) ?\)|(?:\d{1,3}[A-Z]?|[a-zA-Z]|[ivx]{2,5})(?=[.)]\s)"
     r"|\d{1,3}(?= [A-Z]))[.:)]?\s*"
 )
-_TITLE = re.compile(r"(?:(?:[A-Z][\w/’'-]*|of|and|or|to|the|for|in|on|by|&)[,;]? ?){1,10}[.:]\s+")
-_PROVISO = re.compile(r"\bprovided(?:,? (?:however|further|always|also)){0,2},? that\b|\bprovided,", re.I)
+TITLE = re.compile(r"(?:(?:[A-Z][\w/’'-]*|of|and|or|to|the|for|in|on|by|&)[,;]? ?){1,10}[.:]\s+")
+_PROVISO = re.compile(
+    r"\bprovided(?:,? (?:however|further|always|also)){0,2},? that\b|\bprovided,", re.I
+)
 _CITES = re.compile(
     r"(?:\b(?:sub-?)?(?:clause|section|paragraph|item)s?\s(?:[\w.]*\d)?"
     r"(?:\s?\(\w{1,5}\)(?:,|,? and|,? or| through| to)?)*\s?|[\w)])\Z",
@@ -43,7 +45,7 @@ def body_start(extent: Extent) -> int:
     if root and at >= 0:
         end = at + len(root.heading)
         return len(text) - len(text[end:].lstrip(" .:\n"))
-    title = _TITLE.match(text, start)
+    title = TITLE.match(text, start)
     return title.end() if title and text[title.end() :].strip() else start
 
 
@@ -134,7 +136,7 @@ def _markers(text: str, limb: str) -> list[int]:
     """Where "(d)" starts a limb, as opposed to citing one."""
     return [
         match.start()
-        for match in re.finditer(rf"\({re.escape(limb)}\)", text)
+        for match in re.finditer(rf"\( ?{' ?'.join(limb)} ?\)", text)
         if not _CITES.search(text, max(match.start() - 50, 0), match.start())
         and not _POINTS_BACK.match(text, match.end())
     ]

@@ -9,12 +9,13 @@ from hereof.linking.numbering import counts, is_attachment, parts_of
 from hereof.linking.replay.draft import Draft, Extent, Leaf
 from hereof.linking.replay.fragments import is_numbered, leaves_of, opening_number
 from hereof.linking.replay.locate import Located, same_words
-from hereof.linking.replay.parts import body_start, number_end, without_conjunction
+from hereof.linking.replay.parts import TITLE, body_start, number_end, without_conjunction
 from hereof.linking.replay.refusal import Refusal
 from hereof.linking.sourced import Sourced
 
 # How much more like the new wording another sentence must be to put the counting in doubt.
 _DOUBT = 0.3
+_VACATED = re.compile(r"\[|\*|reserved|omitted|deleted|blank|used|none|applicable", re.I)
 
 
 def restate(draft: Draft, found: Located, new: Sourced) -> list[Leaf]:
@@ -22,7 +23,13 @@ def restate(draft: Draft, found: Located, new: Sourced) -> list[Leaf]:
     if root is None:
         return _restate_part(draft, found, new)
     old = found.extent.leaves
-    words = _prefix(root, new) + new + (found.extent.text[len(found.extent.text.rstrip()) :] or "\n")
+    if len(new.text.split()) < 3 < len(found.extent.text.split()) / 4 and not _VACATED.search(
+        new.text
+    ):
+        raise Refusal("The new wording is too short to be the whole provision.")
+    words = (
+        _prefix(root, new) + new + (found.extent.text[len(found.extent.text.rstrip()) :] or "\n")
+    )
     like = replace(root, kind="section" if root.kind == "table" else root.kind)
     leaves = leaves_of(draft, words, like, old)
     draft.swap(old, leaves, heir=leaves[0])
@@ -31,8 +38,9 @@ def restate(draft: Draft, found: Located, new: Sourced) -> list[Leaf]:
 
 def names_itself(root: Leaf, new: str) -> bool:
     """The wording starts with the provision's own number, heading or term."""
-    title = same_words(root.heading)
-    return is_numbered(new, root.label) or (bool(title) and same_words(new[:200]).startswith(title))
+    title = re.match(r"[\"“‘]([^\"”’]{1,90})[\"”’]|([^.:\n]{1,200})[.:\n]", new)
+    headed = title and root.heading and same_words(title[1] or title[2]) == same_words(root.heading)
+    return is_numbered(new, root.label) or bool(headed)
 
 
 def _prefix(root: Leaf, new: Sourced) -> Sourced:
@@ -45,10 +53,22 @@ def _prefix(root: Leaf, new: Sourced) -> Sourced:
     if not root.label or is_numbered(new.text, root.label):
         return Sourced()
     given, own = parts_of(opening_number(new.text)), parts_of(root.label)
-    opens_list = len(given) == 1 and (given[0] == "x" or any(c.value == 1 for c in counts(given[0])))
+    opens_list = len(given) == 1 and (
+        given[0] == "x" or any(c.value == 1 for c in counts(given[0]))
+    )
     if given and not opens_list and given[: len(own)] != own:
-        raise Refusal("The new wording is numbered differently from the provision that it replaces.")
-    return root.words[: number_end(root.text)]
+        raise Refusal(
+            "The new wording is numbered differently from the provision that it replaces."
+        )
+    # A heading stays too, unless the new wording has one.
+    untitled = (
+        root.heading
+        and not new.text.startswith("[")
+        and not TITLE.match(new.text)
+        and not names_itself(root, new.text)
+    )
+    titled_end = body_start(Extent.over([root], root))
+    return root.words[: titled_end if untitled else number_end(root.text)]
 
 
 def _restate_part(draft: Draft, found: Located, new: Sourced) -> list[Leaf]:
@@ -60,7 +80,7 @@ def _restate_part(draft: Draft, found: Located, new: Sourced) -> list[Leaf]:
     start, end = 0, len(text)
     if text.startswith("(") and opening_number(text) != opening_number(new.text):
         start = number_end(text)
-    if text[-1] in ".;," and new.text[-1] not in ".;,:”\"" and end - 1 > start:
+    if text[-1] in ".;," and new.text[-1] not in '.;,:”"' and end - 1 > start:
         end -= 1
     part = extent.part(start, end)
     if found.among and found.provision:

@@ -20,6 +20,8 @@ def pattern_of(words: str, plural: bool = False) -> str:
     """These words, however they are spaced or quoted, but not as part of a longer word or figure."""
     atoms = re.findall(r"\w+|\S", words)
     body = r"\s*".join(_ALIKE.get(atom) or re.escape(atom) for atom in atoms)
+    # "0.40%" and ".40%" are the same figure.
+    body = re.sub(r"(?<!\d)0\\s\*(?=\\\.\\s\*\d)", "0?", body)
     first, last = atoms[0][0], atoms[-1][-1]
     before = r"(?<!\w)(?<!\d[.,])" if first.isdigit() else r"(?<![\w-])" if first.isalnum() else ""
     after = r"(?!\w|[.,]\d)" if last.isalnum() else r"(?!\d)" if last in _STOPS else ""
@@ -57,8 +59,12 @@ def choose(extent: Extent, found: Sequence[Span], directive: Directive) -> list[
 
 def _at_edge(extent: Extent, found: Sequence[Span], side: str) -> Span:
     span = found[0] if side == "start" else found[-1]
-    rest = extent.text[body_start(extent) : span.start] if side == "start" else extent.text[span.end :]
-    if re.search(r"\w", without_conjunction(rest)) and (len(found) > 1 or span.end - span.start < 5):
+    rest = (
+        extent.text[body_start(extent) : span.start] if side == "start" else extent.text[span.end :]
+    )
+    if re.search(r"\w", without_conjunction(rest)) and (
+        len(found) > 1 or span.end - span.start < 5
+    ):
         raise Refusal(f"The quoted words are not at the {side} of the provision.")
     return span
 
@@ -77,15 +83,22 @@ def occurrences(draft: Draft, extent: Extent, directive: Directive) -> list[Span
         anchors = find_words(text, directive.anchor)
         after = directive.side == "after"
         edges = {len(text[: a.start].rstrip()) if not after else a.end for a in anchors}
-        near = [s for s in found if edges & ({s.start - 1, s.start, s.start - 2} if after else {s.end})]
+        near = [
+            s for s in found if edges & ({s.start - 1, s.start, s.start - 2} if after else {s.end})
+        ]
         found = near or [
-            s for s in found for a in anchors[:1] if (s.start >= a.end if after else s.end <= a.start)
+            s
+            for s in found
+            for a in anchors[:1]
+            if (s.start >= a.end if after else s.end <= a.start)
         ]
     return choose(extent, found, directive)
 
 
 def _is_term(draft: Draft, directive: Directive) -> bool:
-    return directive.occurrence is None and any(directive.old in leaf.terms for leaf in draft.leaves)
+    return directive.occurrence is None and any(
+        directive.old in leaf.terms for leaf in draft.leaves
+    )
 
 
 def replace_words(draft: Draft, extent: Extent, spans: Sequence[Span], new: Sourced) -> list[Leaf]:
@@ -94,13 +107,17 @@ def replace_words(draft: Draft, extent: Extent, spans: Sequence[Span], new: Sour
     # From the last, so that earlier offsets stay true.
     for start, end in reversed(spans):
         words = new
-        quoted_stop = len(new) > 1 and new.text[-1] == "." and not _ABBREVIATED.search(new.text[-8:])
+        quoted_stop = (
+            len(new) > 1 and new.text[-1] == "." and not _ABBREVIATED.search(new.text[-8:])
+        )
         if quoted_stop and text[end - 1] not in _STOPS and text[end:].strip():
             # “December 6, 2021.” closes the instruction's sentence, not the provision's.
             words = words[:-1]
         if not words or words.text[0] in _STOPS:
             spaced = text[start - 1 : start] == " "
-            start -= spaced and (bool(words) or text[end : end + 1] in (*_STOPS, " ", "\n", ")", ""))
+            start -= spaced and (
+                bool(words) or text[end : end + 1] in (*_STOPS, " ", "\n", ")", "")
+            )
             end += not words and start == 0 and text[end : end + 1] == " "
         elif words.text[0].isalnum() and text[start] in _STOPS:
             words = " " + words

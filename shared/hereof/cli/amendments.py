@@ -1,0 +1,86 @@
+"""The commands that show what amendments did: `changes` and `conform`."""
+
+import datetime
+from pathlib import Path
+
+import click
+
+from hereof.cli.options import (
+    as_of_options,
+    document_option,
+    endpoint_options,
+    json_option,
+    matter_option,
+    open_desk,
+    reading_date,
+)
+from hereof.cli.terminal import print_json
+
+
+@click.command()
+@document_option
+@as_of_options
+@matter_option
+@json_option
+@endpoint_options
+def changes(
+    document: str | None,
+    as_of: datetime.datetime | None,
+    original: bool,
+    matter: str,
+    as_json: bool,
+    endpoint: str | None,
+    tenant: str | None,
+) -> None:
+    """List each edit that the amendments make, and any missing paper."""
+    found = open_desk(endpoint, tenant).changes(matter, document, reading_date(as_of, original))
+    if as_json:
+        print_json(found)
+    else:
+        from hereof.cli.changes_display import print_changes
+
+        print_changes(found)
+
+
+@click.command()
+@click.argument("output", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--redline", is_flag=True, help="Mark the changes from the original wording.")
+@click.option("--force", is_flag=True, help="Replace OUTPUT if it exists.")
+@document_option
+@as_of_options
+@matter_option
+@json_option
+@endpoint_options
+def conform(
+    output: Path,
+    redline: bool,
+    force: bool,
+    document: str | None,
+    as_of: datetime.datetime | None,
+    original: bool,
+    matter: str,
+    as_json: bool,
+    endpoint: str | None,
+    tenant: str | None,
+) -> None:
+    """Write the agreement as amended to OUTPUT, a .html or .docx file."""
+    from hereof.workspace.conform import UNAPPLIED, conformed_copy
+
+    if output.suffix.lower() == ".docx":
+        from hereof.workspace.conform_docx import as_docx as written
+    elif output.suffix.lower() in (".html", ".htm"):
+        from hereof.workspace.conform_html import as_html as written
+    else:
+        raise click.UsageError("OUTPUT must end in .html or .docx.")
+    # The likeliest file to be in the way is the signed agreement itself.
+    if output.exists() and not force:
+        raise click.UsageError(f"{output} exists. Give --force to replace it.")
+    date = reading_date(as_of, original)
+    copy = conformed_copy(open_desk(endpoint, tenant), matter, document, date, redline)
+    output.write_bytes(written(copy))
+    unapplied = len(copy.notices.get(UNAPPLIED, ()))
+    if as_json:
+        print_json({"file": str(output), "unapplied": unapplied})
+    else:
+        listed = f" It lists first the edits that it does not reflect: {unapplied}."
+        click.echo(f"Wrote {output}.{listed if unapplied else ''}")

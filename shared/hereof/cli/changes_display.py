@@ -1,0 +1,72 @@
+"""Edits, laid out for a person at a terminal."""
+
+from itertools import groupby
+
+from rich.padding import Padding
+from rich.text import Text
+
+from hereof.cli.terminal import console, plain
+from hereof.domain.amendments import Changes, Edit
+from hereof.domain.redline import diff_words
+from hereof.workspace.conform import source_of, target_of
+
+_CONTEXT_WORDS = 10
+_VERBS = {
+    "restate": "restated",
+    "replace_text": "words replaced",
+    "insert": "words inserted",
+    "delete": "deleted",
+    "add": "added",
+    "other": "changed",
+}
+
+
+def print_changes(changes: Changes) -> None:
+    out = console()
+    for _, grouped in groupby(changes.edits, key=lambda edit: (edit.amendment, edit.document)):
+        edits = list(grouped)
+        amended = f" amends {edits[0].document}" if edits[0].document else ""
+        out.print(plain(f"{edits[0].amendment}{amended}", "bold underline"))
+        for condition in dict.fromkeys(edit.condition for edit in edits if edit.condition):
+            out.print(plain(f"Condition, not known to be met: {condition}", "yellow"))
+        for edit in edits:
+            status = "NOT APPLIED" if edit.reason else _VERBS[edit.operation]
+            out.print(
+                plain(f"\n{target_of(edit)}: {status}", "bold yellow" if edit.reason else "bold")
+                + plain(f"  {source_of(edit.instruction)}", "dim")
+            )
+            out.print(Padding.indent(_detail(edit), 4))
+        out.print()
+    if not changes.edits:
+        out.print("No amendment changes these documents.")
+    if changes.missing:
+        out.print("Missing paper", style="bold underline")
+    for description in dict.fromkeys(gap.description for gap in changes.missing):
+        out.print(plain(f"- {description}"))
+
+
+def _detail(edit: Edit) -> Text:
+    if edit.reason:
+        return plain(f"{edit.reason}\n", "yellow") + plain(edit.instruction.text)
+    if edit.before is None and edit.after is None:
+        return plain(edit.instruction.text)
+    runs, text = diff_words(edit.before or "", edit.after or ""), Text()
+    for position, run in enumerate(runs):
+        # The brackets carry the meaning where there is no colour, as in a pipe.
+        words, space = run.text.rstrip(), run.text[len(run.text.rstrip()) :]
+        if run.kind == "deleted":
+            text += plain(f"[-{words}-]", "red") + plain(space)
+        elif run.kind == "inserted":
+            text += plain(f"{{+{words}+}}", "green") + plain(space)
+        else:
+            text += plain(_context(run.text, position == 0, position == len(runs) - 1))
+    return text
+
+
+def _context(unchanged: str, is_first: bool, is_last: bool) -> str:
+    words = unchanged.split(" ")
+    if len(words) <= 2 * _CONTEXT_WORDS:
+        return unchanged
+    head = [] if is_first else words[:_CONTEXT_WORDS]
+    tail = [] if is_last else words[-_CONTEXT_WORDS:]
+    return " ".join([*head, "…", *tail])

@@ -1,0 +1,64 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from hereof.cli import amendments
+from hereof.cli.main import main
+from hereof.readers.read import read_document
+from tests.support.deal import empty_workspace, texts_as_sources
+from tests.support.paperwork import LOAN, amendment
+
+FIRST = amendment(
+    'Section 2.02 is amended by replacing "4.00%" with "4.50%". Section 4.02 is deleted.'
+    " The Lender waives Section 3.02 for <b>2022</b>."
+)
+
+
+@pytest.fixture
+def desk(tmp_path, monkeypatch):
+    workspace = empty_workspace(tmp_path / "home")
+    workspace.add("default", texts_as_sources({"loan.txt": LOAN, "first.txt": FIRST}))
+    monkeypatch.setattr(amendments, "open_desk", lambda *_: workspace)
+    monkeypatch.chdir(tmp_path)
+    return workspace
+
+
+def run(*arguments):
+    return CliRunner().invoke(main, arguments)
+
+
+def test_changes_shows_each_edit_word_by_word(desk):
+    output = run("changes").output
+    assert "[-4.00%-] {+4.50%+}" in output
+    assert "3.02: NOT APPLIED" in output
+    assert json.loads(run("changes", "--json", "--original").output) == {"edits": [], "missing": []}
+
+
+@pytest.mark.parametrize("name", ["copy.html", "copy.docx"])
+@pytest.mark.parametrize("options", [(), ("--redline",)])
+def test_the_copy_reads_as_amended_with_unapplied_edits_first(desk, tmp_path, name, options):
+    assert json.loads(run("conform", name, "--json", *options).output)["unapplied"] == 1
+    document = read_document(name, (tmp_path / name).read_bytes(), None)
+    text = document.text
+    assert text.index("waives Section 3.02 for <b>2022</b>") < text.index("accrues at 4.50% a year")
+    assert "4.00%" not in text
+    assert "Ohio law" not in text
+    assert bool(document.struck_at) == bool(options)
+
+
+def test_conform_goes_back_in_time(desk, tmp_path):
+    run("conform", "copy.html", "--as-of", "2022-01-01")
+    assert "accrues at 4.00%" in (tmp_path / "copy.html").read_text()
+
+
+def test_conform_replaces_no_file_unasked(desk, tmp_path):
+    (tmp_path / "loan.docx").write_text("signed")
+    assert "--force" in run("conform", "loan.docx").output
+    assert (tmp_path / "loan.docx").read_text() == "signed"
+
+
+def test_conform_does_not_choose_between_agreements(desk):
+    desk.add("default", texts_as_sources({"other.txt": LOAN.replace("Quill Paper", "Heron")}))
+    assert "--document" in run("conform", "copy.html").output
+    assert run("conform", "copy.html", "--document", "other.txt").exit_code == 0

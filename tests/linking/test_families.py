@@ -1,0 +1,66 @@
+import pytest
+
+from tests.support.paperwork import LOAN, Deal, amendment, revision_of
+
+FIRST = amendment("Section 4.02 is deleted.")
+PARTIES = "between Quill Paper Inc. and Tern Savings Bank"
+RECITAL = "The parties entered into the Loan Agreement dated March 1, 2021."
+
+
+@pytest.mark.parametrize(
+    ("title", "kind", "number"),
+    [
+        ("LOAN AGREEMENT", "agreement", None),
+        ("SECOND AMENDED AND RESTATED LOAN AGREEMENT", "restatement", None),
+        ("AMENDMENT NO. 2 TO LOAN AGREEMENT", "amendment", "2"),
+        ("THIRD AMENDMENT TO SECOND AMENDED AND RESTATED LOAN AGREEMENT", "amendment", "3"),
+        ("FOURTH LOAN MODIFICATION AGREEMENT", "amendment", "4"),
+        ("AMENDMENT NUMBER FIVE TO LOAN AGREEMENT", "amendment", "5"),
+        ("DEED OF VARIATION", "amendment", None),
+        ("WAIVER AND CONSENT", "amendment", None),
+        ("SIDE LETTER", "side_letter", None),
+        ("SUPPLEMENTAL EXECUTIVE RETIREMENT PLAN", "agreement", None),
+    ],
+)
+def test_kind_and_number(title, kind, number):
+    text = f"{title}\n\nThis {title.title()} is dated May 5, 2023, {PARTIES}.\n\n{RECITAL}\n"
+    lineage = revision_of(text, "a.txt").lineage
+    assert (lineage.kind, lineage.number) == (kind, number)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Quill Paper", "Heron Glass"),
+        ("March 1, 2021", "April 9, 2020"),
+        ("Loan Agreement", "Supply Agreement"),
+    ],
+)
+def test_deals_that_differ_in_one_respect_stay_apart(old, new):
+    def other(text):
+        return text.replace(old, new).replace(old.upper(), new.upper())
+
+    texts = {"a.txt": LOAN, "b.txt": other(LOAN), "c.txt": other(FIRST), "d.txt": FIRST}
+    assert Deal(texts).groups == [("a.txt", "d.txt"), ("b.txt", "c.txt")]
+    # Nor does an amendment settle for the nearest agreement when its own is absent.
+    assert Deal({"a.txt": LOAN, "c.txt": other(FIRST)}).groups == [("a.txt",), ("c.txt",)]
+
+
+def test_a_party_that_changed_its_name_is_the_same_party():
+    renamed = FIRST.replace("Quill Paper Inc.", "Heron Glass Inc. (formerly Old Mill Inc.)")
+    assert Deal({"a.txt": LOAN, "b.txt": renamed}).groups == [("a.txt", "b.txt")]
+
+
+def test_amendments_of_an_absent_agreement_are_one_family_in_order():
+    second = amendment("Section 4.01 is deleted.", 2, "May 1, 2023")
+    assert Deal({"a.txt": second, "b.txt": FIRST}).groups == [("b.txt", "a.txt")]
+
+
+def test_a_schedule_joins_the_agreement_that_calls_for_it():
+    texts = {
+        "a.txt": LOAN.replace("Quill Paper", "Heron Glass"),
+        "b.txt": LOAN.replace("Ohio law", "See Joint Schedule 4. Ohio law"),
+        "c.txt": "JOINT SCHEDULE 4\n\nPRICES\n\n1. See Call-Off Schedule 9.\n",
+        "d.txt": "CALL-OFF SCHEDULE 9\n\nSECURITY\n\n1. Lock the gate.\n",
+    }
+    assert [set(names) for names in Deal(texts).groups] == [{"a.txt"}, {"b.txt", "c.txt", "d.txt"}]

@@ -1,0 +1,130 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.support.paperwork import LOAN, Deal, amended
+
+ORIGINAL_TEXT = Deal({"loan.txt": LOAN}).text()
+TABLE = Path(__file__).with_name("mechanical_instructions.txt").read_text(encoding="utf-8")
+MECHANICAL = [
+    line.replace("¶", "\n\n").split(" => ") for line in TABLE.splitlines() if line[0] != "#"
+]
+
+
+@pytest.mark.parametrize(("instruction", "differences"), MECHANICAL)
+def test_an_instruction_makes_its_change_and_no_other(instruction, differences):
+    expected = ORIGINAL_TEXT
+    for difference in differences.split(" && "):
+        old, new = difference.split(" ->")
+        assert expected.count(old) == 1
+        expected = expected.replace(old, new.removeprefix(" "))
+    deal = amended(instruction)
+    assert deal.text() == expected
+    assert {edit.status for edit in deal.edits()} == {"applied"}
+
+
+@pytest.mark.parametrize(
+    ("instruction", "label", "reason"),
+    [
+        ('Section 2.03 is amended by replacing "$500" with "$750".', "2.03", "appear 2 times"),
+        ('Section 2.02 is amended by replacing "5.00%" with "4.50%".', "2.02", "not found"),
+        ('Section 3.01(a) is amended by replacing "12" with "9".', "3.01(a)", "not found"),
+        ('Section 2.03 is amended by deleting everything after "signing".', "2.03", "describes"),
+        ("Section 2.02 is amended to provide that no interest accrues.", "2.02", "describes"),
+        ('Solely for 2023, Section 2.02 is amended by replacing "4" with "5".', "2.02", "a time"),
+        ('Section 2.02 is amended by replacing "4.00%" with "5%" until May.', "2.02", "describes"),
+        ("If the Mill is sold, Section 3.03 shall be deleted.", "3.03", "a time"),
+        ("The Lender waives compliance with Section 3.02 for 2022.", "3.02", "waiver"),
+        ("The Borrower has breached Section 3.02. The Lender waives that.", "3.02", "waiver"),
+        ("Section 3.02 shall not apply to the second press.", "3.02", "suspends"),
+        ("Notwithstanding Section 2.03, no fee is due in 2023.", "2.03", "overrides"),
+        ("The term Commitment shall refer to the sum in the fee letter.", "Commitment", "is read"),
+        ("The address in Section 4.01 is deleted.", "4.01", "describes"),
+        ('The address in Section 4.01 is replaced with the following: "Weir Lane"', "4.01", "desc"),
+        ('Section 4.01 is amended as follows: "Notices may be emailed."', "4.01", "replace or add"),
+        ('A new Section 2.03 is added as follows: "Costs. Each pays its own."', "2.03", "already"),
+        ('The following definition is added: "Mill" means a press.', "Mill", "already defines"),
+        ("The fifth sentence of Section 2.01 is deleted.", "2.01", "not found"),
+        ("Section 3.01(f) is deleted.", "3.01", "not found"),
+        (
+            "Section 4.02 is deleted and replaced with whatever the Lender says.",
+            "4.02",
+            "describes",
+        ),
+        ('Section 3.01(b) is restated as follows: "(f) monthly accounts;"', "3.01(b)", "numbered"),
+        ("Exhibit A is replaced with Exhibit A attached hereto.", "Exhibit A", "not in the file"),
+        ("The Lender may strike the last words of Section 4.01.", "4.01", "could not be read"),
+        (
+            'The first sentence of Section 2.01 is restated as follows: "Each advance needs'
+            " ten (10) days' notice.\"",
+            "2.01",
+            "another part",
+        ),
+    ],
+)
+def test_what_cannot_be_applied_travels_with_its_provision(instruction, label, reason):
+    deal = amended(instruction)
+    assert deal.text() == ORIGINAL_TEXT
+    [edit] = deal.node(label).edits
+    assert edit.status == "unapplied"
+    assert reason in edit.reason
+    assert edit.instruction.text in instruction
+
+
+@pytest.mark.parametrize(
+    "instruction", ["Section 9.09 is deleted.", "The interest rate is hereby increased to 5.00%."]
+)
+def test_an_edit_with_no_provision_stays_with_the_agreement(instruction):
+    [edit] = amended(instruction).wording().loose_edits
+    assert (edit.status, edit.instruction.text) == ("unapplied", instruction)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Sections 4.01 and 4.02 of the Agreement apply to this Amendment, mutatis mutandis.",
+        "Section 4.02 of the Agreement is incorporated herein by reference.",
+        'Each reference to "this Agreement" or words of like import means it as amended hereby.',
+        "This Amendment may not be amended except in writing.",
+        "Under Section 4.01, the parties agree to amend the Agreement.",
+        'Section 2.02 of the Security Agreement is amended by replacing "4.00%" with "9%".',
+        "The Disclosure Letter is amended as follows:\n\n(a) Section 2.02 is deleted.",
+        "Amendments to the Pledge Agreement.\n\n(a) Section 2.02 is deleted.",
+    ],
+)
+def test_boilerplate_and_changes_to_other_documents_are_no_edits(words):
+    assert amended(words).edits() == []
+
+
+@pytest.mark.parametrize("marks", ["“{}”", "“{}", "{}"])
+def test_new_wording_keeps_its_own_numbers_and_verbs(marks):
+    wording = (
+        "Section 3.01 Reports. The Borrower shall deliver:\n\n(a) accounts;\n\n(b) A list, which"
+        " shall be amended each year; and\n\n(c) a budget."
+    )
+    deal = amended(
+        f"Amendments.\n\n(a) Section 3.01 is restated as follows:\n\n{marks.format(wording)}"
+        "\n\n(b) Section 4.02 is hereby deleted."
+    )
+    assert [(e.instruction.label, e.target, e.status) for e in deal.edits()] == [
+        ("1(a)", "3.01", "applied"),
+        ("1(b)", "4.02", "applied"),
+    ]
+    assert deal.node("3.01(c)").text.strip() == "(c) a budget."
+
+
+WORDS = [word for instruction, _ in MECHANICAL[::7] for word in instruction.split(" ")]
+
+
+@given(st.sampled_from(MECHANICAL), st.data())
+def test_a_garbled_instruction_changes_nothing_without_a_record(case, data):
+    words = case[0].split(" ")
+    for _ in range(data.draw(st.integers(1, 3))):
+        at = data.draw(st.integers(0, len(words)))
+        words[at : at + data.draw(st.integers(0, 2))] = data.draw(
+            st.lists(st.sampled_from(WORDS), max_size=2)
+        )
+    deal = amended(" ".join(words))
+    assert deal.text() == ORIGINAL_TEXT or any(e.status == "applied" for e in deal.edits())

@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt
 
-.PHONY: demo test lint extra openapi constraints
+export CDK_DISABLE_CLI_TELEMETRY := true
+export JSII_SILENCE_WARNING_DEPRECATED_NODE_VERSION := 1
+
+.PHONY: demo test lint extra synth deploy local-stack openapi constraints
 
 demo: .venv/.base
 	$(BIN)/hereof demo
 
 test: .venv/.dev
-	$(BIN)/pytest -n 2 --dist loadfile -rs
+	$(BIN)/pytest -rs
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -20,6 +23,18 @@ lint: .venv/.dev
 extra: .venv/.dev
 	$(BIN)/pip install --quiet torch==2.13.0
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[sentence-transformers]'
+
+synth: .venv/.dev
+	$(BIN)/python -m layers.build
+	$(BIN)/python -m infra.app
+	$(BIN)/python -m layers.check
+	$(BIN)/cfn-lint cdk.out/*.template.json
+
+deploy: synth
+	npx --yes aws-cdk@2.1149.0 deploy --app cdk.out
+
+local-stack: .venv/.dev
+	$(BIN)/python -m tests.harness
 
 openapi: .venv/.dev
 	$(BIN)/python -m hereof.api.openapi > docs/openapi.json

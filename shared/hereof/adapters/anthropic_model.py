@@ -56,7 +56,7 @@ class AnthropicModel:
         import anthropic
 
         began = time.monotonic()
-        body = request | {"model": self._model_id(request["model"])}
+        body: Request = request | {"model": self._model_id(request["model"])}
         try:
             # Not `parse`: it raises on cut-off JSON before the stop reason can be read.
             message = self._client.messages.create(**body)

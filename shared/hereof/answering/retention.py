@@ -12,7 +12,7 @@ WITHDRAWN = "The answer was erased, because a document that it drew on was repla
 
 def withdraw_answers(store: Store, matter: MatterId, current: Snapshot) -> None:
     """The question, who asked it and when all stay on record."""
-    held = {entry.digest for entry in current.entries}
+    held = current.digests
     for filed in list_queries(store, matter):
         query = filed.query
         if not held.issuperset(filed.drew_on):

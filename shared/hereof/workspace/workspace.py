@@ -1,6 +1,7 @@
 """The Desk over one set of services, for one tenant and one person."""
 
 import datetime
+import secrets
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
@@ -110,7 +111,14 @@ class Workspace:
         return self._read(matter, question.as_of, lambda p: dry_run(self.services, p, question))
 
     def ask(self, matter: str, question: Question, progress: Progress = no_progress) -> Answer:
-        query = self.run(matter, self.submit(matter, question).id, progress)
+        services, matter_id, holder = self.services, self._id(matter), secrets.token_hex(8)
+        # Held from the first moment, or a concurrent `add` could delete it before the run.
+        snapshot = hold(services.store, matter_id, holder, _LONGEST_QUERY_SECONDS).snapshot.id
+        try:
+            query = queries.submit(services, matter_id, question, self.asked_by, snapshot=snapshot)
+            query = self.run(matter, query.id, progress)
+        finally:
+            matters.release_snapshot(services, matter_id, holder)
         if query.answer is None:
             raise (ReplyPending if query.status == "pending" else HereofError)(query.error)
         return query.answer

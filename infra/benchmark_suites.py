@@ -1,5 +1,7 @@
 """For each configured suite: its schedule, its row on the dashboard and its regression alarm."""
 
+import json
+
 import msgspec
 from aws_cdk import Duration
 from aws_cdk import aws_cloudwatch as cloudwatch
@@ -56,7 +58,7 @@ def _schedule(scope: Construct, machine: sfn.StateMachine, suite: Suite, when: s
         target=targets.StepFunctionsStartExecution(
             machine,
             role=iam.Role(scope, "Role", assumed_by=scheduler_principal()),
-            input=scheduler.ScheduleTargetInput.from_object(msgspec.to_builtins(suite)),
+            input=scheduler.ScheduleTargetInput.from_object(json.loads(msgspec.json.encode(suite))),
             retry_attempts=2,
         ),
     )

@@ -10,17 +10,9 @@ from hereof.cli.main import main
 from hereof.local import services as wiring
 from tests.support.deal import MATTER, empty_workspace, texts_as_sources
 from tests.support.embedder import FakeEmbedder
-from tests.support.judging import is_judging, with_judge
+from tests.support.judging import LEASE, is_judging, with_judge
 from tests.support.model_server import ModelServer, prompt_of, question_of, word_matcher
 
-LEASE = """LEASE AGREEMENT
-
-1. Rent. The Tenant shall pay yearly rental of $48,000 in equal monthly instalments.
-
-2. Deposit. The Tenant shall lodge a security deposit of $9,000 with the Landlord.
-
-3. Repairs. The Landlord shall maintain the roof and the outside walls.
-"""
 QUESTIONS = [
     {
         "text": "What is the yearly rental?",

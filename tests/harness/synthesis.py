@@ -14,19 +14,28 @@ from layers.contents import LAYERS, ROOT
 
 CACHE = ROOT / "build" / "test-assemblies"
 SOURCES = (
+    "cdk.json",
     "functions/*.py",
     "infra/*.py",
     "layers/contents.py",
     "shared/hereof/benchmark/suites.py",
     "shared/hereof/ports/services.py",
 )
-SETTINGS = {"tenants": ["acme", "acme-2"]}
+SUITE = {
+    "name": "weekly",
+    "tenant": "acme",
+    "matter": "benchmarked",
+    "questions": "lease.csv",
+    "configurations": ["navindex"],
+    "max_dollars": 5,
+    "schedule": "cron(0 3 ? * MON *)",
+}
+SETTINGS = {"tenants": ["acme", "acme-2"], "benchmarks": [SUITE]}
 
 
 def synthesize(**settings):
     """The folder of the cloud assembly. It is reused until a source or a setting changes."""
-    context = json.loads((ROOT / "cdk.json").read_text())["context"]
-    context |= {"hereof": SETTINGS | settings, "aws:cdk:enable-asset-metadata": True}
+    context = {"hereof": SETTINGS | settings}
     assembly = CACHE / _fingerprint(context)
     if not assembly.exists():
         CACHE.mkdir(parents=True, exist_ok=True)
@@ -51,7 +60,7 @@ def _run_app(scratch, context):
     settings = {
         "CDK_CONTEXT_JSON": json.dumps(context),
         "CDK_OUTDIR": str(scratch / "out"),
-        "JSII_SILENCE_WARNING_DEPRECATED_NODE_VERSION": "1",
+        "JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION": "1",
     }
     app = subprocess.run(
         [sys.executable, "-m", "infra.app"],

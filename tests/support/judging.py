@@ -12,6 +12,14 @@ from hereof.domain.matters import MatterId
 from hereof.domain.usage import Call
 from tests.support.model_server import step_of, word_matcher
 
+LEASE = """LEASE AGREEMENT
+
+1. Rent. The Tenant shall pay yearly rental of $48,000 in equal monthly instalments.
+
+2. Deposit. The Tenant shall lodge a security deposit of $9,000 with the Landlord.
+
+3. Repairs. The Landlord shall maintain the roof and the outside walls.
+"""
 PRICES = PriceList(datetime.date(2030, 1, 1), {"writer": Price(2, 10), "arbiter": Price(4, 20)})
 
 

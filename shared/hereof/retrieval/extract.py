@@ -151,4 +151,6 @@ def _instructions(sheet: Sheet, node: Node) -> set[tuple[Instruction, bool]]:
 def _lead(instruction: Instruction, chars: int) -> Instruction:
     if len(instruction.text) <= chars:
         return instruction
-    return replace(instruction, text=cut(instruction.text, chars)[0].of(instruction.text))
+    return replace(
+        instruction, text=cut(instruction.text, chars)[0].of(instruction.text), excerpt=True
+    )

@@ -15,7 +15,7 @@ from hereof.retrieval.reranking import RERANKED, reranker_scores
 from hereof.retrieval.routing import Route, route
 from hereof.retrieval.sheets import Scores, Sheet, sheet_of
 from hereof.retrieval.signals import Asked, Signals, meaning_signals, own_signals
-from hereof.retrieval.subject import roles_of, subject_of
+from hereof.retrieval.subject import subject_of
 from hereof.retrieval.words import words
 
 Weights = Mapping[str, float]
@@ -113,8 +113,8 @@ def rank_by_words(matter: PinnedMatter, question: Question, names: Sequence[str]
 
 def _subject(matter: PinnedMatter, question: Question, found: Route) -> str:
     agreement = likeliest_agreement(matter, found) if found.party_words else None
-    roles = roles_of(matter.revision(agreement)) if agreement else {}
-    return subject_of(question.text, found, roles)
+    text = matter.revision(agreement).document.text if agreement else ""
+    return subject_of(question.text, found, text)
 
 
 def _scores(signals: Mapping[Sheet, Signals], weights: Weights) -> dict[Sheet, Scores]:

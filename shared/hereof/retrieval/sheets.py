@@ -24,6 +24,9 @@ from hereof.retrieval.words import stems
 
 Scores = NDArray[np.float64]
 
+# The characters that an instruction's number, heading and lead-in may take.
+_BESIDES = 150
+_SWEEPING = 4
 _MEANS = re.compile(r"[\"”’',]* (?:shall |will )?mean")
 
 
@@ -47,7 +50,7 @@ class Concordance:
 class Sheet:
     """An array follows `segments`, unless its name says that it follows `nodes`."""
 
-    def __init__(self, wording: Wording, revision: Revision) -> None:
+    def __init__(self, wording: Wording, revision: Revision, carried: Collection[int]) -> None:
         self.wording = wording
         self.name = wording.name
         self.nodes = list(wording.nodes.values())
@@ -74,7 +77,7 @@ class Sheet:
         self.sources = sources_of(self.name, self.segments, revision)
         self.instructions = [node for node in self.nodes if node.amends]
         self.offered = np.array(
-            [is_live(s.node) and not s.node.amends for s in self.segments], bool
+            [is_live(s.node) and s.node.id not in carried for s in self.segments], bool
         )
 
     def own_segments(self, node: Node) -> range:
@@ -168,11 +171,37 @@ class Sheet:
 
 def sheet_of(matter: PinnedMatter, name: str) -> Sheet:
     def prepare() -> tuple[Sheet, int]:
-        sheet = Sheet(matter.wording(name), matter.revision(name))
+        sheet = Sheet(matter.wording(name), matter.revision(name), _carried(matter, name))
         return sheet, int(sheet.segment_chars.sum())
 
     family = matter.family_entry(name).id
     return CACHE.get(matter.id, family, ("sheet", name, matter.as_of), prepare)
+
+
+def _carried(matter: PinnedMatter, name: str) -> set[int]:
+    """The clauses of an amendment that say nothing but what the agreement now says.
+
+    An unapplied instruction is not among them, nor is a clause with much else in it, nor one that
+    changes a word all through the agreement, because no one provision would show that.
+    """
+    instructions = [node for node in matter.wording(name).nodes.values() if node.amends]
+    records = [
+        record
+        for record in (matter.family(name).records if instructions else ())
+        if record.edit.amendment == name and record.holds_on(matter.as_of)
+    ]
+    carried = set()
+    for node in instructions:
+        start, end = matter.revision(name).clauses[node.id].span
+        own = [r for r in records if r.span.start < end and r.span.end > start]
+        instructed = sum(
+            min(span.end, end) - max(span.start, start) for span in {r.span for r in own}
+        )
+        is_sweeping = len(node.amends) > _SWEEPING and end - start < _BESIDES * len(node.amends)
+        if all(record.edit.status == "applied" for record in own) and not is_sweeping:
+            if not own or end - start - instructed <= _BESIDES:
+                carried.add(node.id)
+    return carried
 
 
 def _lineage(holders: Indices, parents: Indices) -> list[tuple[Indices, Indices]]:

@@ -4,10 +4,9 @@ Names match the preamble, the notices and the signatures, and would push out the
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
-from hereof.domain.revisions import Revision
-from hereof.retrieval.directory import INSTRUMENTS, LEGAL_FORMS, Token, name_words, tokens_of
+from hereof.retrieval.directory import INSTRUMENTS, LEGAL_FORMS, Token, tokens_of
 from hereof.retrieval.routing import Route
 from hereof.retrieval.words import STOP_WORDS, words
 
@@ -17,11 +16,15 @@ _ASKS = re.compile(
     r"\W*(?:wh(?:at|en|ere|ich|o|om|ose|y)|how|is|are|do|does|did|can|may|must|list)\b|.*\?\s*$",
     re.IGNORECASE | re.DOTALL,
 )
-_OPENING_CHARS = 20_000
-_ROLE_REACH = 400
+_OPENING_CHARS = 30_000
+_ROLE = r"[^“\"\n]{0,250}?\([^()“\"]{0,60}[“\"]([A-Z][^“”\"\n]{1,40}?)[,.]?[”\"]"
+# A name that is in the text more often than this is the document's own word for that party.
+_FORMAL_USES = 25
+_MOST_NAMES = 12
 
 
-def subject_of(text: str, route: Route, roles: Mapping[str, str]) -> str:
+def subject_of(text: str, route: Route, agreement: str) -> str:
+    """`agreement` is the text of the document that is meant, or "" if that is not clear."""
     parts = [part for part in _BREAK.split(text) if words(part)]
     asking = list(_asking(parts, route))
     if asking and len(asking) < len(parts):
@@ -30,27 +33,19 @@ def subject_of(text: str, route: Route, roles: Mapping[str, str]) -> str:
         names = route.party_words & named
     else:
         asking, names = parts, route.party_words
-    subject = " ".join(_without_names(" ".join(asking), names, roles).split())
-    return subject if words(subject) else text
+    rest = " ".join(" ".join(asking).split())
+    for run in reversed(_name_runs(rest, names)[:_MOST_NAMES]):
+        name = rest[run[0].start : run[-1].end]
+        rest = rest[: run[0].start] + _as_called(name, agreement) + rest[run[-1].end :]
+    return " ".join(rest.split()) if words(rest) else text
 
 
-def roles_of(revision: Revision) -> dict[str, str]:
-    """By the words of a party's name, what the document calls it: "Borrower" for "Acme"."""
-    opening, profile = revision.document.text[:_OPENING_CHARS], revision.profile
-    if not profile.roles:
-        return {}
-    quoted = re.compile(f"[\"“‘'] ?({'|'.join(map(re.escape, profile.roles))})\\b")
-    roles: dict[str, str] = {}
-    for party in profile.parties:
-        # The name's last use before a role is the preamble's, and not the cover page's.
-        distances = [
-            (role.start() - name.end(), role[1])
-            for name in re.finditer(re.escape(party), opening, re.IGNORECASE)
-            if (role := quoted.search(opening, name.end(), name.end() + _ROLE_REACH))
-        ]
-        for word in name_words(party) if distances else ():
-            roles.setdefault(word, min(distances)[1])
-    return roles
+def _as_called(name: str, agreement: str) -> str:
+    """The document's own word for a party: "Borrower" for "Acme"."""
+    if not agreement or agreement.count(name) > _FORMAL_USES:
+        return name if agreement else ""
+    role = re.search(f"(?i:{re.escape(name)})\\b{_ROLE}", agreement[:_OPENING_CHARS])
+    return role[1] if role else name
 
 
 def _asking(parts: list[str], route: Route) -> Iterator[str]:
@@ -71,21 +66,14 @@ def _only_names(part: str, route: Route) -> bool:
     return identifies and len(plain) <= len(tokens) / 2
 
 
-def _without_names(text: str, names: frozenset[str], roles: Mapping[str, str]) -> str:
-    kept, position = [], 0
-    for run in _name_runs(text, names):
-        role = next((roles[token.word] for token in run if token.word in roles), "")
-        kept += [text[position : run[0].start], role]
-        position = run[-1].end
-    return "".join([*kept, text[position:]])
-
-
 def _name_runs(text: str, names: frozenset[str]) -> list[list[Token]]:
     runs: list[list[Token]] = []
     for token in tokens_of(text):
         is_name = token.capitalised and token.word in names
-        adjoins = bool(runs) and token.start - runs[-1][-1].end <= len(", ")
-        if adjoins and (is_name or token.word in LEGAL_FORMS):
+        gap = text[runs[-1][-1].end : token.start] if runs else None
+        if (gap == " " and is_name) or (
+            gap in (" ", ", ") and token.word in LEGAL_FORMS and token.capitalised
+        ):
             runs[-1].append(token)
         elif is_name:
             runs.append([token])

@@ -33,7 +33,7 @@ class Api:
         except queue.Empty:
             resolver = new_resolver()
         # Powertools keeps the event on a class that all resolvers share. This shadows it.
-        resolver.current_event = APIGatewayProxyEvent(dict(event))
+        resolver.current_event = APIGatewayProxyEvent(dict(event), _parse_body)
         # A new resolver starts with a copy of what its routers' last resolver was serving.
         resolver.context = {"backend": self._backend}
         try:
@@ -49,7 +49,6 @@ def new_resolver() -> APIGatewayRestResolver:
         enable_validation=True,
         response_validation_error_http_code=500,
         serializer=lambda value: msgspec.json.encode(value).decode(),
-        json_body_deserializer=_parse_body,
         # Otherwise an environment variable would have it print every event.
         debug=False,
     )

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import islice
 
 from hereof.catalog.pinned import PinnedMatter
-from hereof.domain.amendments import Edit
+from hereof.domain.amendments import Edit, Instruction
 from hereof.domain.errors import NotFound
 from hereof.domain.reading import Change, ClauseDetail, Pointer, Reading, ReadingClause
 from hereof.domain.redline import diff_words
@@ -81,14 +81,17 @@ def clause_detail(matter: PinnedMatter, name: str, clause: int) -> ClauseDetail:
 
 def redlined(matter: PinnedMatter, edits: Iterable[Edit]) -> Iterator[Change]:
     @cache
-    def carriers(name: str) -> dict[Edit, Ref]:
-        nodes = reversed(matter.wording(name).nodes.values())
-        return {edit: Ref(name, node.id) for node in nodes for edit in node.edits}
+    def carriers(name: str) -> dict[Edit | Instruction, Ref]:
+        found: dict[Edit | Instruction, Ref] = {}
+        for node in reversed(matter.wording(name).nodes.values()):
+            varied = (variation.instruction for variation in node.variations)
+            found |= dict.fromkeys((*node.edits, *varied), Ref(name, node.id))
+        return found
 
     for edit in edits:
         runs = diff_words(edit.before or "", edit.after or "") if edit.status == "applied" else []
-        clause = carriers(edit.document).get(edit) if edit.document else None
-        yield Change(edit, tuple(runs), clause)
+        carried = carriers(edit.document) if edit.document else {}
+        yield Change(edit, tuple(runs), carried.get(edit) or carried.get(edit.instruction))
 
 
 def _node(wording: Wording, clause: int) -> Node:

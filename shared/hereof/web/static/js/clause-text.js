@@ -12,7 +12,11 @@ export const linkOf = new WeakMap();
 /** `mark` is a [start, end] to highlight, or null. Returns an element for each line. */
 export function setText(clause, mark) {
   const { text } = clause;
-  const layers = [linkRanges(clause), strongRanges(clause), mark ? [mark] : []];
+  const strong = strongRanges(clause);
+  // A term in a heading, or where it is being defined, is not a use of it.
+  const isUse = ([start, , link]) =>
+    link.kind !== "term" || !strong.some(([from, to]) => from <= start && start < to);
+  const layers = [linkRanges(clause).filter(isUse), strong, mark ? [mark] : []];
   const lines = [];
   const cursors = layers.map(() => 0);
 

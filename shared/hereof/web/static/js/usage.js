@@ -21,16 +21,11 @@ export function usageTable({ usage, mode, mode_reason: reason, model }) {
         "tbody",
         {},
         row(usage.estimated ? "This answer, estimated" : "This answer", usage.footprint_tokens, dollars(usage.dollars)),
-        row("Sending everything", usage.corpus_tokens, dollars(usage.inject_dollars_cold)),
+        row("Sending everything (inject)", usage.corpus_tokens, dollars(usage.inject_dollars_cold)),
       ),
     ),
-    el(
-      "p.hint",
-      {},
-      `Sending everything (inject) is an estimate${warm === null ? "" : `: ${dollars(warm)} once cached`}. `,
-      reason,
-    ),
-    el("p.hint", {}, joined(mode, model)),
+    warm !== null && el("p.hint", {}, `Inject is estimated, and ${dollars(warm)} once cached.`),
+    el("p.hint", {}, joined(model, `${mode}: ${reason}`)),
   ];
 }
 

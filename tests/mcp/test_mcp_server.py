@@ -1,0 +1,152 @@
+import asyncio
+import os
+import re
+import sys
+
+import pytest
+from mcp import Client, StdioServerParameters
+
+from hereof.mcp import paging
+from hereof.mcp.server import mcp_server
+from tests.support.deal import deal_workspace, texts_as_sources
+from tests.support.model_server import ScriptedModel
+
+AGREEMENT = "credit-agreement.txt"
+MORE = re.compile(r'\n\[[\d,]+ more characters: call again with cursor="(.+)"\]$')
+
+
+@pytest.fixture
+def desk(tmp_path):
+    return deal_workspace(tmp_path, ScriptedModel())
+
+
+@pytest.fixture
+def server(desk):
+    return mcp_server(desk)
+
+
+def with_client(server, use):
+    async def session():
+        async with Client(server) as client:
+            return await use(client)
+
+    return asyncio.run(session())
+
+
+def call(server, tool, fails=False, **arguments):
+    result = with_client(server, lambda client: client.call_tool(tool, arguments))
+    assert result.is_error == fails, result
+    return result.content[0].text
+
+
+def pages(server, tool, **arguments):
+    found = [call(server, tool, **arguments)]
+    while more := MORE.search(found[-1]):
+        found[-1] = found[-1][: more.start()]
+        found.append(call(server, tool, cursor=more[1], **arguments))
+    return found
+
+
+def test_only_ask_is_not_read_only(server):
+    tools = with_client(server, lambda client: client.list_tools()).tools
+    assert {tool.name: tool.annotations.read_only_hint for tool in tools} == {
+        **dict.fromkeys(["list", "outline", "search", "show", "changes"], True),
+        "ask": False,
+    }
+
+
+def test_an_agent_can_go_from_the_list_to_a_clause(server):
+    assert f"\n- {AGREEMENT} | ready | agreement | 2023-03-14" in call(server, "list")
+    top = call(server, "outline", document=AGREEMENT, depth=1)
+    assert "6.04" not in top
+    article = re.search(r"\[(\d+)\] Article VI .* below", top)[1]
+    below = call(server, "outline", document=AGREEMENT, under=int(article))
+    assert "6.04 Maximum Leverage Ratio | amended" in below
+    assert "2.01" not in below
+    shown = call(server, "show", reference="6.04")
+    assert re.search(r"Amended by amendment-2.txt.*\n> Section 6.04 .* 4.25 to 1.00", shown, re.S)
+
+
+def test_earlier_wording_says_that_it_is(server):
+    shown = call(server, "show", reference="6.04", as_of="2024-03-01")
+    assert shown.startswith("Wording as of 2024-03-01. It may not be current.")
+    assert "4.00 to 1.00" in shown
+
+
+def test_what_qualifies_a_clause_comes_before_its_words(server):
+    waived, varied = (call(server, "show", reference=label) for label in ("6.03", "2.03"))
+    assert waived.index("NOT reflected") < waived.index("> Section 6.03")
+    assert varied.index("0.55%") < varied.index("> Section 2.03")
+
+
+def test_search_calls_no_model(server, desk):
+    assert "March 14, 2029" in call(server, "search", question="When is the Maturity Date?")
+    assert desk.services.model.requests == []
+
+
+def test_changes_gives_redlines_after_what_was_not_applied(server):
+    changes = call(server, "changes")
+    assert changes.index("unapplied") < changes.index("[-4.00 -][+4.25 +]")
+
+
+def test_output_is_bounded_and_its_pages_lose_nothing(server, desk):
+    words = " ".join(f"word{number}" for number in range(9_000))
+    desk.add("deal", texts_as_sources({"long.txt": f"1. Terms. Short.\n\n2. Lexicon. {words}"}))
+    found = pages(server, "show", reference="2", document="long.txt")
+    assert len(found) > 4
+    assert max(map(len, found)) <= paging.PAGE_CHARS
+    assert all(page.startswith("> ") for page in found[1:])
+    assert re.findall(r"word\d+", "".join(found)) == words.split()
+
+
+def test_a_later_page_of_an_answer_does_not_ask_again(server, desk, monkeypatch):
+    monkeypatch.setattr(paging, "PAGE_CHARS", 150)
+    found = pages(server, "ask", question="What is the maximum leverage ratio?", mode="navembed")
+    assert len(found) > 1
+    assert f"[1] {AGREEMENT}" in "".join(found)
+    assert len(desk.services.model.requests) == 1
+
+
+def test_with_no_model_ask_gives_the_provisions(tmp_path):
+    answer = call(mcp_server(deal_workspace(tmp_path)), "ask", question="Maximum leverage ratio?")
+    assert "unanswered" in answer
+    assert "4.25 to 1.00" in answer
+
+
+def test_among_several_matters_one_must_be_named(server, desk):
+    desk.add("other", texts_as_sources({"a.txt": "1. Rent. Ten pounds.\n\n2. Term. One year."}))
+    assert call(server, "list") == "2 matters.\n- deal\n- other"
+    assert "Name one" in call(server, "show", reference="1", fails=True)
+    assert "Ten pounds" in call(server, "show", reference="1", matter="other")
+
+
+def test_a_server_for_one_matter_hides_the_others(desk):
+    desk.add("other", texts_as_sources({"a.txt": "1. Rent. Ten pounds.\n\n2. Term. One year."}))
+    server = mcp_server(desk, only="deal")
+    assert "other" not in call(server, "list")
+    assert "only the matter deal" in call(server, "show", reference="1", matter="other", fails=True)
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "words"),
+    [
+        ("show", {"reference": "99.9"}, "No provision"),
+        ("show", {"reference": "6.04", "as_of": "June"}, "as_of"),
+        ("show", {"reference": "6.04", "cursor": "2"}, "cursor"),
+        ("outline", {"document": "typo.pdf"}, "typo.pdf"),
+        ("outline", {"document": AGREEMENT, "under": 999}, "999"),
+        ("search", {"question": " "}, "empty"),
+        ("ask", {"question": "Fee?", "cursor": "2"}, "recent answer"),
+    ],
+)
+def test_a_bad_call_tells_the_agent_why(server, tool, arguments, words):
+    assert words in call(server, tool, fails=True, **arguments)
+
+
+def test_the_command_speaks_mcp_over_stdio(desk, tmp_path):
+    command = StdioServerParameters(
+        command=sys.executable,
+        args=["-c", "from hereof.cli.main import main; main()", "mcp", "--matter", "deal"],
+        env=os.environ | {"HEREOF_HOME": str(tmp_path)},
+    )
+    assert "4.25 to 1.00" in call(command, "show", reference="6.04")

@@ -1,0 +1,22 @@
+"""`hereof serve` on a free loopback port, in a thread."""
+
+import threading
+from contextlib import closing, contextmanager
+
+from hereof.web.server import home_for, listen, origin_of, server_for
+from tests.support.deal import MATTER
+
+
+@contextmanager
+def serving(desk, matter=MATTER):
+    """Yields the origin. The socket already listens, so an early request just waits."""
+    with listen(0) as listener, closing(home_for(desk, origin_of(listener))) as home:
+        server = server_for(home, matter)
+        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+        origin = origin_of(listener)
+        thread.start()
+        try:
+            yield origin
+        finally:
+            server.should_exit = True
+            thread.join()

@@ -1,0 +1,155 @@
+import queue
+
+from playwright.sync_api import expect
+
+from hereof.domain.errors import ModelError
+from tests.support.deal import deal_workspace, empty_workspace, texts_as_sources
+from tests.support.model_server import ScriptedModel, draft, sources_of, step_of, word_matcher
+
+QUESTION = "What is the maximum leverage ratio?"
+
+
+def quoting(words, answer="Here it is [1]."):
+    def script(request):
+        if step_of(request) == "scan":
+            return word_matcher(request)
+        sources = [id_ for id_, text in sources_of(request) if words in " ".join(text.split())]
+        return draft(answer, (sources[-1], words))
+
+    return script
+
+
+def ask(page, question=QUESTION, mode="navindex"):
+    expect(page.locator("h1")).to_be_visible()
+    page.get_by_role("button", name="Options").click()
+    page.get_by_label("Method").select_option(mode)
+    page.get_by_label("Question", exact=True).fill(question)
+    page.keyboard.press("Enter")
+
+
+def test_progress_goes_from_scan_through_fetch_to_answer(page, visit, tmp_path):
+    turns = queue.SimpleQueue()
+    model = ScriptedModel(lambda request: turns.get(timeout=60) and word_matcher(request))
+    visit(deal_workspace(tmp_path, model))
+    ask(page)
+    current = page.locator(".steps [aria-current]")
+    expect(current).to_have_text("Scan the outline")
+    turns.put(True)
+    expect(current).to_contain_text("Write the answer")
+    expect(page.locator(".steps .done").last).to_have_text("Fetch the clauses")
+    turns.put(True)
+    expect(page.locator(".verdict")).to_have_text("Answered")
+
+
+def test_a_citation_lands_on_the_cited_words(page, visit, tmp_path):
+    visit(deal_workspace(tmp_path, ScriptedModel(quoting("to exceed 4.25 to 1.00"))))
+    page.get_by_role("link", name="Side Letter").click()
+    ask(page)
+    page.locator(".prose").get_by_role("link", name="1").click()
+    expect(page.locator("mark")).to_have_text("to exceed 4.25 to 1.00")
+    expect(page.locator("mark")).to_be_in_viewport()
+    expect(page.locator("h1")).to_have_text("Credit Agreement")
+    assert "exceed" not in page.url
+
+
+def test_cited_words_may_cross_links_and_clauses_and_repeat_elsewhere(page, visit, tmp_path):
+    text = (
+        '1. Terms. "Depot" means the yard.\n\n'
+        "2. Samples. The seller shall deliver:\n\n(a) bales to the Depot.\n\n"
+        "3. Orders. 😀 The seller shall deliver:\n\n(a) bales to the Depot weekly;\n\n(b) twine."
+    )
+    words = "shall deliver: (a) bales to the Depot weekly"
+    workspace = empty_workspace(tmp_path, ScriptedModel(quoting(words)))
+    workspace.add("deal", texts_as_sources({"a.txt": text}))
+    visit(workspace)
+    ask(page, "What orders shall the seller deliver weekly?", "inject")
+    page.locator(".source").first.click()
+    expect(page.locator("mark")).to_have_text(
+        ["shall deliver:", "(a) bales to the", "Depot", "weekly"]
+    )
+    expect(page.locator(".clause.selected")).to_contain_text("Orders")
+
+
+def test_cost_stands_beside_what_inject_would_have_cost(page, visit, tmp_path):
+    workspace = deal_workspace(tmp_path, ScriptedModel())
+    visit(workspace)
+    ask(page)
+    expect(page.locator(".verdict")).to_be_visible()
+    usage = workspace.query("deal", workspace.queries("deal")[0].id).answer.usage
+    expect(page.locator(".usage td")).to_have_text(
+        [
+            f"{usage.footprint_tokens:,}",
+            f"${usage.dollars:.4f}",
+            f"{usage.corpus_tokens:,}",
+            f"${usage.inject_dollars_cold:.4f}",
+        ]
+    )
+
+
+def test_an_estimate_sends_nothing(page, visit, tmp_path):
+    model = ScriptedModel()
+    visit(deal_workspace(tmp_path, model))
+    page.get_by_label("Question", exact=True).fill(QUESTION)
+    page.get_by_role("button", name="Options").click()
+    page.get_by_role("button", name="Estimate the cost").click()
+    expect(page.locator("#result")).to_contain_text("Nothing was sent")
+    assert model.requests == []
+
+
+def test_an_earlier_answer_reopens_and_says_that_the_documents_have_changed(page, visit, tmp_path):
+    workspace = deal_workspace(tmp_path, ScriptedModel(quoting("to exceed 4.25 to 1.00")))
+    visit(workspace)
+    ask(page)
+    expect(page.locator(".verdict")).to_be_visible()
+    expect(page.locator("#result")).not_to_contain_text("have changed")
+    third = (
+        "AMENDMENT NO. 3 TO CREDIT AGREEMENT\n\nThis Amendment No. 3 is dated as of July 1, 2025,"
+        " and amends the Credit Agreement dated as of March 14, 2023.\n\n1. Section 6.04 of the"
+        ' Credit Agreement is amended by replacing "4.25 to 1.00" with "5.00 to 1.00".'
+    )
+    workspace.add("deal", texts_as_sources({"amendment-3.txt": third}))
+    page.reload()
+    page.locator("#earlier").get_by_role("button", name=QUESTION).click()
+    expect(page.locator("#result")).to_contain_text("have changed since this was asked")
+    page.locator(".source").first.click()
+    expect(page.locator("#notices")).to_contain_text("not in this clause")
+    expect(page.locator(".clause.selected")).to_contain_text("5.00 to 1.00")
+
+
+def test_a_failure_is_shown_and_can_be_tried_again(page, visit, tmp_path):
+    def refuse(request):
+        raise ModelError("The model refused.")
+
+    model = ScriptedModel(refuse)
+    visit(deal_workspace(tmp_path, model))
+    ask(page)
+    expect(page.locator("#result .failure")).to_contain_text("The model refused.")
+    model.script = word_matcher
+    page.get_by_role("button", name="Try again").click()
+    expect(page.locator(".verdict")).to_have_text("Answered")
+
+
+def test_with_no_model_it_searches_and_shows_warnings(page, visit, tmp_path):
+    workspace = deal_workspace(tmp_path)
+    workspace.remove("deal", ["schedule-1.md"])
+    visit(workspace)
+    expect(page.get_by_text("No model is configured")).to_be_visible()
+    expect(page.locator("h1")).to_be_visible()
+    page.get_by_label("Question", exact=True).fill("What is the applicable margin?")
+    page.keyboard.press("Enter")
+    expect(page.locator("#result .warnings")).to_contain_text("Schedule 1")
+    page.locator(".source", has_text='"Applicable Margin" means').click()
+    expect(page.locator(".clause.selected")).to_contain_text("Applicable Margin")
+
+
+def test_markup_in_documents_names_questions_and_answers_stays_text(page, visit, tmp_path):
+    tag = "<img src=x onerror=alert(1)>"
+    text = f"LEASE {tag}\n\n1. Rental {tag}. The monthly rental is <b>ten</b> pounds."
+    workspace = empty_workspace(tmp_path, ScriptedModel(quoting("monthly rental", f"{tag} [1]")))
+    workspace.add("deal", texts_as_sources({f"{tag}.txt": text}))
+    visit(workspace)
+    ask(page, f"What is the monthly rental? {tag}", "navembed")
+    for part in (".prose", ".answer .title", "#earlier", "#paper", "#outline"):
+        expect(page.locator(part)).to_contain_text(tag)
+    expect(page.locator("#paper")).to_contain_text("<b>ten</b>")
+    expect(page.locator("img")).to_have_count(0)

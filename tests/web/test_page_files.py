@@ -1,0 +1,75 @@
+from playwright.sync_api import expect
+
+from hereof.cli.demo import DEAL
+from tests.support.deal import deal_workspace, empty_workspace
+from tests.support.reading_room import serving
+
+DROP = """([name, text]) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([text], name));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+}"""
+
+
+def test_a_new_user_adds_files_and_sees_each_status(page, visit, tmp_path):
+    corrupt = tmp_path / "corrupt.pdf"
+    corrupt.write_bytes(b"%PDF-1.7 and nothing more")
+    visit(empty_workspace(tmp_path))
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Choose files").click()
+    chooser.value.set_files([corrupt, *sorted(DEAL.iterdir())])
+    expect(page.locator("#files a.file")).to_have_count(5)
+    expect(page.locator("#files .status")).to_have_text(["Failed"])
+    expect(page.locator("#files .reason")).to_contain_text("PDF")
+    expect(page.locator(".clause", has_text="Section 6.04 Maximum")).to_contain_text("4.25")
+
+
+def test_a_dropped_amendment_changes_the_open_document(page, visit, tmp_path):
+    workspace = deal_workspace(tmp_path)
+    workspace.remove("deal", ["amendment-2.txt"])
+    visit(workspace)
+    page.get_by_role("treeitem", name="6.04").click()
+    expect(page.locator(".clause.selected")).to_contain_text("4.00 to 1.00")
+    page.evaluate(DROP, ["second.txt", (DEAL / "amendment-2.txt").read_text()])
+    expect(page.locator(".clause.selected")).to_contain_text("4.25 to 1.00")
+    expect(page.locator(".clause.selected")).to_be_in_viewport()
+
+
+def test_a_file_is_removed_only_once_that_is_confirmed(page, visit, tmp_path):
+    visit(deal_workspace(tmp_path))
+    for choice, files in (("Cancel", 5), ("Remove", 4)):
+        page.get_by_role("button", name="Remove amendment-2.txt").click()
+        page.get_by_role("dialog").get_by_role("button", name=choice).click()
+        expect(page.locator("#files a.file")).to_have_count(files)
+    expect(page.locator(".clause", has_text="Section 6.04 Maximum")).to_contain_text("4.00")
+
+
+def test_a_new_matter_starts_empty_and_keeps_its_files_apart(page, visit, tmp_path):
+    workspace = deal_workspace(tmp_path)
+    visit(workspace)
+    expect(page.locator("h1")).to_be_visible()
+    page.get_by_role("button", name="New matter").click()
+    page.keyboard.type("a/b\n")
+    expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("starts with a letter")
+    page.get_by_label("Name", exact=True).fill("Orrin & Tessel")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Add the deal’s documents")).to_be_visible()
+    page.evaluate(DROP, ["lease.txt", "LEASE\n\n1. Rent. The rent is ten pounds."])
+    expect(page.locator("#paper")).to_contain_text("ten pounds")
+    assert [file.name for file in workspace.status("Orrin & Tessel")] == ["lease.txt"]
+    page.get_by_label("Matter", exact=True).select_option("deal")
+    expect(page.locator("h1")).to_have_text("Credit Agreement")
+
+
+def test_an_address_of_a_document_that_is_gone_opens_the_agreement(page, visit, tmp_path):
+    visit(deal_workspace(tmp_path), "#matter=deal&document=gone.pdf&clause=4")
+    expect(page.locator("#notices")).to_contain_text("gone.pdf")
+    expect(page.locator("h1")).to_have_text("Credit Agreement")
+
+
+def test_a_server_that_has_stopped_is_reported(page, tmp_path):
+    with serving(deal_workspace(tmp_path)) as origin:
+        page.goto(origin)
+        expect(page.locator("h1")).to_be_visible()
+    page.get_by_role("button", name="As signed").click()
+    expect(page.locator("#paper .failure")).to_contain_text("not answering")

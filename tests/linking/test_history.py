@@ -260,3 +260,24 @@ def test_a_redline_that_cannot_be_trusted_is_not_merged(attached, reason):
     assert deal.text() == Deal({"loan.txt": LOAN}).text()
     [edit] = deal.edits()
     assert reason in edit.reason
+
+
+def test_instructions_may_be_listed_in_a_schedule():
+    schedule = f"SCHEDULE 1\n\nAMENDMENTS\n\n1. {RATE}\n\n2. Section 4.02 is deleted."
+    deal = amended("The Agreement shall be amended as set out in Schedule 1.", schedule)
+    assert [(edit.instruction.label, edit.target, edit.status) for edit in deal.edits()] == [
+        ("Schedule 1 1", "2.02", "applied"),
+        ("Schedule 1 2", "4.02", "applied"),
+    ]
+
+
+def test_an_amendment_bound_into_the_agreement_is_reported_on_the_provision():
+    [edit] = Deal({"loan.txt": f"{LOAN}\n{amendment(RATE)}"}).node("2.02").edits
+    assert (edit.status, edit.instruction.text) == ("unapplied", RATE)
+
+
+def test_two_versions_of_one_amendment_are_not_both_applied():
+    texts = {"a.txt": amendment(RATE), "b.txt": amendment(RATE.replace("4.50", "4.75"))}
+    edits = Deal({"loan.txt": LOAN, **texts}).node("2.02").edits
+    assert [edit.status for edit in edits] == ["applied", "unapplied"]
+    assert "same amendment" in edits[1].reason

@@ -149,12 +149,12 @@ class _Agreements:
         return list({e.name: e for key in keys for e in self._index.get(key, ())}.values())
 
     def named_by(self, entry: Entry) -> list[Entry]:
-        parents = []
+        parents, alone = [], len(self.entries) == 1
         for subject in subjects_of(entry) or [Recited("")]:
             keys = (*entry.lineage.names, subject_words(subject.title))
             telling = (key for key in keys if len(self._index.get(key, ())) <= _COMMON_PARTY)
-            candidates = self.under(subject.date) if subject.date else []
-            scores = [(_fit(entry, subject, c), c) for c in candidates + self.under(*telling)]
+            candidates = self.entries if alone else self.under(subject.date, *telling)
+            scores = [(_fit(entry, subject, c, alone), c) for c in candidates]
             parents += _best(scores)
         return parents
 
@@ -167,8 +167,12 @@ def _parties(entry: Entry) -> set[str]:
 def _shared_parties(entry: Entry, agreement: Entry) -> int | None:
     """How many of the agreement's parties the instrument names; None if they are others."""
     names, theirs = {*entry.lineage.names, *_parties(entry)}, _parties(agreement)
-    shared = len(theirs & names)
-    strangers = _parties(entry) - {w for p in agreement.profile.parties for w in name_words(p)}
+    known = {
+        *agreement.lineage.names,
+        *(w for p in agreement.profile.parties for w in name_words(p)),
+    }
+    shared = max(len(theirs & names), len(_parties(entry) & known))
+    strangers = _parties(entry) - known
     # One employer signs the same form with each executive, on the same day.
     another_pair = len(theirs) == len(_parties(entry)) == 2 and shared == 1
     if theirs and strangers and (shared == 0 or (another_pair and not entry.lineage.successor)):
@@ -176,7 +180,8 @@ def _shared_parties(entry: Entry, agreement: Entry) -> int | None:
     return shared
 
 
-def _fit(entry: Entry, subject: Recited, agreement: Entry) -> _Score | None:
+def _fit(entry: Entry, subject: Recited, agreement: Entry, alone: bool) -> _Score | None:
+    """`alone`: the matter holds no other agreement, so that less has to be shown."""
     own, theirs = entry.profile.date, agreement.profile.date
     shared = _shared_parties(entry, agreement)
     if agreement is entry or shared is None or (own and theirs and own < theirs):
@@ -195,7 +200,8 @@ def _fit(entry: Entry, subject: Recited, agreement: Entry) -> _Score | None:
     if subject.date and theirs:
         fits = (dated and (titled or (untitled and shared))) or (mentioned and titled)
     else:
-        fits = (titled and (both_sides or not _parties(agreement))) or (untitled and both_sides)
+        same_pair = len(_parties(entry) & _parties(agreement)) > 1
+        fits = (titled and (both_sides or alone)) or (untitled and same_pair)
     if not fits:
         return None
     # Undated, it means the version then in force: the latest restatement.
@@ -279,5 +285,5 @@ def _parents_of_schedule(
     return _best(
         ((len(_parties(c) & names), dirname(c.name) == dirname(entry.name)), c)
         for c in versions.values()
-        if not _parties(entry) or not _parties(c) or _parties(c) & names
+        if not _parties(entry) or _parties(c) & names or len(agreements.entries) == 1
     )

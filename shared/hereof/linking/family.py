@@ -72,6 +72,7 @@ class _Linker:
         self.links: dict[str, dict[int, tuple[Link, ...]]] = {}
         self.mentions: dict[tuple[str, str], tuple[Mention, ...]] = {}
         self.reworded: dict[str, dict[int, Node]] = defaultdict(dict)
+        self.missing: list[Gap] = []
         self.last: dict[str, Stage] = {}
 
     def link(self) -> Family:
@@ -83,6 +84,7 @@ class _Linker:
             restated = any(p.kind == "restatement" and self._since(p) == day for p in papers)
             if day == ORIGINAL or reworded or restated:
                 self._resolve(day, reworded)
+            self.missing = missing_instruments(self.papers, day)
             carried = carried_by(self.papers, self.history.records, day)
             cited_by = self._cited_by(day, carried)
             for paper in papers:
@@ -219,32 +221,14 @@ class _Linker:
             carried=carried,
             replaced=dict(paper.draft.replaced),
             loose=tuple(paper.loose),
-            gaps=self._gaps(paper, day),
+            gaps=self._gaps(paper),
         )
 
-    def _gaps(self, paper: Paper, day: datetime.date) -> tuple[Gap, ...]:
-        papers = self.papers
-        gaps = [gap for since, gap in self.history.absent if since <= day]
-        # An absent amendment may be older than the day, so it is named on every date but the first.
-        for each in papers.all:
-            if each.kind in ("amendment", "side_letter") and (
-                day != ORIGINAL or each is papers.all[0]
-            ):
-                gaps += missing_instruments(papers, each)
+    def _gaps(self, paper: Paper) -> tuple[Gap, ...]:
+        gaps = [gap for gap in (*self.history.absent, *self.missing) if gap.document == paper.name]
         if paper.kind not in ("amendment", "side_letter"):
-            gaps += missing_schedules(papers, paper)
-        gaps += redactions(paper)
-        own = {
-            (
-                gap.kind,
-                gap.number or "",
-                gap.clauses,
-                gap.description * (gap.kind == "schedule"),
-            ): gap
-            for gap in reversed(gaps)
-            if gap.document == paper.name
-        }
-        return tuple(reversed(own.values()))
+            gaps += missing_schedules(self.papers, paper)
+        return tuple(dict.fromkeys((*gaps, *redactions(paper))))
 
 
 def is_scanned(document: Document, span: Span) -> bool:

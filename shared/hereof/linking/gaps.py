@@ -1,11 +1,11 @@
 """Paper that a family recites but does not hold, and text that was redacted."""
 
+import datetime
 import re
 from collections.abc import Iterator
 
-from hereof.domain.amendments import Gap
+from hereof.domain.amendments import ORIGINAL, Gap
 from hereof.domain.clauses import Recited
-from hereof.linking.families import subjects_of
 from hereof.linking.lineage import ATTACHMENT, attachment_key
 from hereof.linking.papers import Paper, Papers
 
@@ -20,11 +20,23 @@ _REDACTION = re.compile(
 _MOST_AMENDMENTS = 60
 
 
-def missing_instruments(papers: Papers, paper: Paper) -> Iterator[Gap]:
-    """What this amendment or side letter shows to be absent."""
-    targets = papers.amended_by(paper)
+def missing_instruments(papers: Papers, day: datetime.date) -> list[Gap]:
+    """An absent amendment may be older than the day, so it is named on every day but the first."""
+    instruments = [paper for paper in papers.all if paper.kind in ("amendment", "side_letter")]
+    targets = {paper: papers.amended_by(paper) for paper in instruments}
+    gaps: dict[tuple[str, str | None, str], Gap] = {}
+    for paper in instruments if day != ORIGINAL or not papers.agreements else ():
+        peers = [p for p in instruments if p.kind == "amendment" and targets[p] == targets[paper]]
+        for gap in _recited_by(papers, paper, targets[paper], peers):
+            gaps.setdefault((gap.kind, gap.number, gap.document), gap)
+    return list(gaps.values())
+
+
+def _recited_by(
+    papers: Papers, paper: Paper, targets: list[Paper], peers: list[Paper]
+) -> Iterator[Gap]:
     affected = [target.name for target in targets] or [paper.name]
-    subjects = subjects_of(paper.entry)
+    subjects = paper.subjects
     if not targets or papers.lacks_restatement(paper):
         subject = max(subjects, key=lambda s: str(s.date or ""), default=Recited("agreement"))
         description = f"The {_dated(subject)}, which {paper.name} refers to, is not in this matter."
@@ -33,7 +45,6 @@ def missing_instruments(papers: Papers, paper: Paper) -> Iterator[Gap]:
     recited = {r.number: r for r in lineage.recites if r.kind == "amendment" and r.number}
     own = int(lineage.number) if paper.kind == "amendment" and lineage.number else 0
     expected = {*recited, *(str(n) for n in range(1, own if own <= _MOST_AMENDMENTS else 0))}
-    peers = [p for p in papers.all if p.kind == "amendment" and papers.amended_by(p) == targets]
     present = {peer.entry.lineage.number for peer in peers}
     unnumbered = [
         p.date

@@ -1,24 +1,24 @@
-"""Apply a family's instruments in order of date, keeping a record of every edit."""
+"""Carry out a family's tasks day by day, keeping a record of every edit."""
 
 import datetime
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from hereof.domain.amendments import Edit, Gap, Instruction
 from hereof.domain.text import Span
-from hereof.linking.grammar.directives import Directive, Place, Statement, Step
-from hereof.linking.grammar.statements import find_statements, operative_part
-from hereof.linking.grammar.timing import condition_of, start_of
+from hereof.linking.grammar.directives import Directive, Place, Step
 from hereof.linking.lineage import ATTACHMENT, attachment_key
 from hereof.linking.papers import Paper, Papers
 from hereof.linking.replay.conformed import conform, leaves_in
-from hereof.linking.replay.editor import Editor, refused, single_directives
-from hereof.linking.replay.outcome import Outcome
+from hereof.linking.replay.editor import Editor
+from hereof.linking.replay.outcome import Outcome, refused
 from hereof.linking.replay.refusal import Refusal
+from hereof.linking.tasks import Task, tasks_of
 
-# Past this, an instruction is quoted without new wording that the provision already shows.
-_INSTRUCTION_CHARS = 1_200
+# An attachment with fewer characters than this after its label is only a cover sheet.
+_COVER_CHARS = 45
+
+_Results = Iterator[tuple[Paper | None, Outcome]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,29 +37,14 @@ class Record:
         return self.since <= day and (self.until is None or day < self.until)
 
 
-@dataclass(frozen=True, slots=True)
-class _Task:
-    since: datetime.date
-    instrument: Paper
-    statement: Statement
-    directive: Directive
-    condition: str | None
-    # Only a notice that the edit takes effect on this later date.
-    starts: datetime.date | None = None
-
-
 class History:
     def __init__(self, papers: Papers) -> None:
         self.papers = papers
         self.records: list[Record] = []
         # Attachments that an instruction relies on, but that its amendment does not hold.
-        self.absent: list[tuple[datetime.date, Gap]] = []
-        tasks = [task for paper in self._instruments() for task in self._tasks(paper)]
-        self._pending = sorted(tasks, key=lambda task: task.since)
-
-    @property
-    def days(self) -> set[datetime.date]:
-        return {task.since for task in self._pending}
+        self.absent: list[Gap] = []
+        self._pending = tasks_of(papers)
+        self.days = {task.since for task in self._pending}
 
     def advance(self, day: datetime.date) -> bool:
         """Carry out what takes effect by this day. True if any wording changed."""
@@ -67,220 +52,110 @@ class History:
         due = [task for task in self._pending if task.since <= day]
         self._pending = self._pending[len(due) :]
         for task in due:
-            for target, outcome in self._outcomes(task):
+            for target, outcome in self._results(task):
                 self._record(task, target, outcome)
         return any(record.edit.status == "applied" for record in self.records[first:])
 
-    def _instruments(self) -> Iterator[Paper]:
-        """Of two copies of an amendment, such as its PDF and its Word file, only the first acts."""
-        acting: list[Paper] = []
-        for paper in self.papers.all:
-            if paper.kind in ("amendment", "side_letter"):
-                original = next((p for p in acting if self._repeats(paper, p)), None)
-                paper.superseded_by = original or paper.superseded_by
-                if original is None:
-                    acting.append(paper)
-                    yield paper
-
-    def _repeats(self, paper: Paper, other: Paper) -> bool:
-        if not self.papers.are_copies(paper, other):
-            return False
-        first, second = (set(re.findall(r"\w+", p.source.text.lower())) for p in (paper, other))
-        return bool(paper.entry.lineage.number) or len(first & second) > 0.97 * len(first | second)
-
-    def _tasks(self, paper: Paper) -> Iterator[_Task]:
-        source = paper.source
-        statements = find_statements(source, every_mention=paper.kind == "side_letter")
-        own_words = _own_words(source.text, operative_part(source), statements)
-        condition, start = condition_of(own_words), start_of(own_words, source.text)
-        singles = [
-            (statement, single)
-            for statement in statements
-            for directive in statement.directives
-            for single in single_directives(directive)
-        ]
-        for statement, directive in _in_working_order(singles):
-            effective = statement.effective or start or paper.date
-            note = condition
-            if effective < paper.date:
-                note = " ".join(filter(None, (f"It has effect from {effective}.", condition)))
-            if effective > paper.date:
-                yield _Task(paper.date, paper, statement, directive, note, starts=effective)
-            yield _Task(max(effective, paper.date), paper, statement, directive, note)
-
-    def _outcomes(self, task: _Task) -> Iterator[tuple[Paper | None, Outcome]]:
+    def _results(self, task: Task) -> _Results:
         instrument, directive = task.instrument, task.directive
         targets = self.papers.addressed(instrument, directive.places[0].instrument)
         if targets is None:
             return
-        if directive.action == "restate_all" and not targets:
-            yield from self._hold_agreement(task)
+        if directive.action == "restate_all" and not targets and not task.bar:
+            yield instrument, self._hold_agreement(task)
         elif not targets:
             yield None, refused(directive, "The document that it amends is not in this matter.")
         for target in targets:
-            holder, addressed = self._in_schedule(target, directive)
-            editor = Editor(
-                holder.draft,
-                holder.draft.by_id.get(
-                    -1 if holder.holds_agreement is None else holder.holds_agreement
-                ),
-            )
-            if reason := self._bar(task):
-                outcome = editor.refuse(addressed, reason)
-                yield holder, outcome
-                if instrument.kind == "side_letter":
-                    yield from self._follow_restatements(holder, addressed, reason)
-            elif target.kind == "amendment" and target.holds_agreement is None:
-                yield from self._amend_amendment(editor, target, addressed)
-            else:
-                yield from ((holder, outcome) for outcome in self._apply(task, editor, addressed))
-        if directive.old and not directive.places[0].steps and not self._bar(task):
-            for schedule in self.papers.schedules:
-                outcomes = Editor(schedule.draft).carry_out(directive)
-                yield from ((schedule, outcome) for outcome in outcomes if outcome.leaves)
+            yield from self._on(task, *self._in_schedule(target, directive))
+        for schedule in self.papers.schedules if directive.is_throughout and not task.bar else ():
+            outcomes = schedule.editor.carry_out(directive)
+            yield from ((schedule, outcome) for outcome in outcomes if outcome.leaves)
 
-    def _bar(self, task: _Task) -> str | None:
-        if task.instrument.kind == "side_letter":
-            return "A side letter binds its own parties only, so the wording stands for the others."
-        if task.starts:
-            return f"It takes effect on {task.starts}."
-        if self.papers.lacks_restatement(task.instrument):
-            return "It amends a restatement of the agreement that is not in this matter."
-        return None
-
-    def _follow_restatements(
-        self, paper: Paper, directive: Directive, reason: str
-    ) -> Iterator[tuple[Paper, Outcome]]:
-        while later := paper.superseded_by:
-            paper = later
-            yield paper, Editor(paper.draft).refuse(directive, reason)
+    def _on(self, task: Task, target: Paper, directive: Directive) -> _Results:
+        if task.bar:
+            yield target, target.editor.refuse(directive, task.bar)
+            # A side letter outlives a restatement.
+            while task.instrument.kind == "side_letter" and target.superseded_by:
+                target = target.superseded_by
+                yield target, target.editor.refuse(directive, task.bar)
+        elif target.kind == "amendment" and target.holds_agreement is None:
+            yield from self._amend_amendment(target, directive)
+        else:
+            try:
+                outcomes = self._apply(task, target, directive)
+            except Refusal as refusal:
+                outcomes = [target.editor.refuse(directive, refusal.reason, refusal.concerns)]
+            yield from ((target, outcome) for outcome in outcomes)
 
     def _in_schedule(self, target: Paper, directive: Directive) -> tuple[Paper, Directive]:
         """A schedule that came as a file of its own is edited there."""
-        place = directive.places[0]
-        key = attachment_key(place.steps[0].name) if place.steps else ""
+        steps = directive.places[0].steps
+        key = attachment_key(steps[0].name) if steps else ""
         for schedule in self.papers.schedules:
             if attachment_key(schedule.entry.lineage.label) == key and not schedule.superseded_by:
-                root = next(iter(schedule.draft.leaves), None)
-                if root and attachment_key(root.label) == key:
-                    return schedule, directive
-                rest = (Step("document", place.steps[0].name), *place.steps[1:])
-                return schedule, replace(directive, places=(Place(rest),))
+                whole = Step("document", steps[0].name)
+                places = tuple(Place((whole, *place.steps[1:])) for place in directive.places)
+                return schedule, replace(directive, places=places)
         return target, directive
 
-    def _apply(self, task: _Task, editor: Editor, directive: Directive) -> list[Outcome]:
+    def _apply(self, task: Task, target: Paper, directive: Directive) -> list[Outcome]:
         instrument = task.instrument
-        if directive.attached or directive.action == "restate_all":
-            span = instrument.attachment(directive.attached) if directive.attached else None
-            if span is None or span.end - span.start < len(directive.attached) + 40:
-                self._note_absent(task, editor.draft.name)
-                return [
-                    editor.refuse(
-                        directive, "The attachment with the new wording is not in the file."
-                    )
-                ]
-            if directive.action == "restate_all":
-                return self._conform(task, editor, span)
-            directive = replace(directive, new=instrument.source.words(span).strip())
-        outcomes = editor.carry_out(directive)
-        applied = directive.new and not directive.attached and not outcomes[0].reason
-        return outcomes + (list(self._enclosures(task, editor)) if applied else [])
+        if directive.action == "restate_all":
+            span = self._attached(task, target)
+            leaves = leaves_in(instrument.name, instrument.revision.document, span)
+            return conform(target.draft, leaves)
+        if directive.attached:
+            words = instrument.source.words(self._attached(task, target)).strip()
+            return target.editor.carry_out(replace(directive, new=words))
+        outcomes = target.editor.carry_out(directive)
+        return outcomes if outcomes[0].reason else [*outcomes, *_enclosures(task, target.editor)]
 
-    def _enclosures(self, task: _Task, editor: Editor) -> Iterator[Outcome]:
-        """New wording may bring an attachment with it: "in the form attached hereto as Annex C"."""
-        for named in ATTACHMENT.finditer(task.directive.new.text):
-            introduced = task.directive.new.text[: named.start()].endswith("attached hereto as ")
-            if introduced and (span := task.instrument.attachment(named[0])):
-                words = task.instrument.source.words(span).strip()
-                adding = Directive(
-                    "insert", (Place(),), new=words, names=(Step("label", named[0]),)
-                )
-                yield from editor.carry_out(adding)
-
-    def _conform(self, task: _Task, editor: Editor, span: Span) -> list[Outcome]:
-        try:
-            self._check_marks(task, span)
-            document = task.instrument.revision.document
-            return conform(editor.draft, leaves_in(task.instrument.name, document, span))
-        except Refusal as refusal:
-            outcome = editor.refuse(task.directive, refusal.reason)
-            return [
-                outcome,
-                *([replace(outcome, leaves=refusal.concerns.leaves)] if refusal.concerns else []),
-            ][-1:]
-
-    @staticmethod
-    def _check_marks(task: _Task, span: Span) -> None:
-        struck_at = task.instrument.revision.document.struck_at
+    def _attached(self, task: Task, target: Paper) -> Span:
+        """Where the amendment sets out the new wording that the directive points to."""
+        instrument, label = task.instrument, task.directive.attached
+        span = instrument.attachment(label)
+        if span is None or span.end - span.start < len(label) + _COVER_CHARS:
+            named = f"{label or 'The attachment'} to {instrument.name}"
+            description = f"{named}, which gives new wording, is absent or could not be read."
+            number = label.rpartition(" ")[2] or None
+            self.absent.append(Gap("schedule", number, description, target.name))
+            raise Refusal("The attachment with the new wording is not in the file.")
+        struck_at = instrument.revision.document.struck_at
         if task.directive.is_redline and not any(span.start <= at <= span.end for at in struck_at):
             raise Refusal(
                 "The attached redline shows no struck text in this file, so deleted words cannot"
                 " be told from current ones."
             )
+        return span
 
-    def _hold_agreement(self, task: _Task) -> Iterator[tuple[Paper, Outcome]]:
+    def _hold_agreement(self, task: Task) -> Outcome:
         """With the agreement absent, the attached version is the agreement from now on."""
-        instrument, directive = task.instrument, task.directive
-        span = instrument.attachment(directive.attached) if directive.attached else None
-        root = next(
-            (c for c in instrument.revision.clauses if span and c.span.end > span.start), None
-        )
+        instrument = task.instrument
         try:
-            if span is None or root is None:
-                raise Refusal("The attachment with the new wording is not in the file.")
-            self._check_marks(task, span)
+            span = self._attached(task, instrument)
         except Refusal as refusal:
-            yield instrument, refused(directive, refusal.reason)
-            return
-        if not task.starts:
-            instrument.holds_agreement = root.id
-            yield instrument, Outcome("restate", directive.attached, None, None, None, ())
+            return refused(task.directive, refusal.reason)
+        root = next(c for c in instrument.revision.clauses if c.span.end > span.start)
+        instrument.holds_agreement = root.id
+        return Outcome("restate", None, None, None, None, ())
 
-    def _amend_amendment(
-        self, editor: Editor, earlier: Paper, directive: Directive
-    ) -> Iterator[tuple[Paper, Outcome]]:
+    def _amend_amendment(self, earlier: Paper, directive: Directive) -> _Results:
         """Words that the earlier amendment put into the agreement change there too."""
-        spans = [
-            piece.span
-            for leaf in editor.concerned(directive.places[0])
-            for piece in leaf.words.pieces()
-        ]
-        yield from ((earlier, outcome) for outcome in editor.carry_out(directive))
+        concerned = earlier.editor.concerned(directive.places[0])
+        spans = [piece.span for leaf in concerned for piece in leaf.words.pieces()]
+        yield from ((earlier, outcome) for outcome in earlier.editor.carry_out(directive))
         for agreement in self.papers.amended_by(earlier):
             carriers = [
                 leaf
                 for leaf in agreement.draft.leaves
-                if any(self._comes_from(self.records[i], earlier, spans) for i in leaf.records)
+                if any(_comes_from(self.records[i], earlier, spans) for i in leaf.records)
             ]
-            if carriers:
-                yield from (
-                    (agreement, o) for o in Editor(agreement.draft).follow(directive, carriers)
-                )
+            outcomes = agreement.editor.follow(directive, carriers) if carriers else []
+            yield from ((agreement, outcome) for outcome in outcomes)
 
-    @staticmethod
-    def _comes_from(record: Record, amendment: Paper, spans: Sequence[Span]) -> bool:
-        inside = any(s.start < record.span.end and record.span.start < s.end for s in spans)
-        return record.edit.amendment == amendment.name and (inside or not spans)
-
-    def _note_absent(self, task: _Task, document: str) -> None:
-        label = task.directive.attached or "The attachment"
-        description = (
-            f"{label} to {task.instrument.name}, which gives new wording, is not in the file."
-        )
-        self.absent.append(
-            (task.since, Gap("schedule", label.rpartition(" ")[2], description, document))
-        )
-
-    def _record(self, task: _Task, target: Paper | None, outcome: Outcome) -> None:
-        instrument = task.instrument
-        span = _quoted_span(task, applied=outcome.reason is None)
-        instruction = Instruction(
-            instrument.name,
-            task.statement.label,
-            span.of(instrument.source.text).strip(),
-            instrument.entry.profile.date,
-            excerpt=span != task.statement.span,
-        )
+    def _record(self, task: Task, target: Paper | None, outcome: Outcome) -> None:
+        instrument, profile = task.instrument, task.instrument.entry.profile
+        span = task.quoted_span(applied=outcome.reason is None)
         edit = Edit(
             amendment=instrument.name,
             document=target.name if target else None,
@@ -291,52 +166,34 @@ class History:
             reason=outcome.reason,
             before=outcome.before,
             after=outcome.after,
-            instruction=instruction,
+            instruction=Instruction(
+                document=instrument.name,
+                label=task.statement.label,
+                text=span.of(instrument.source.text).strip(),
+                date=task.since if instrument in self.papers.agreements else profile.date,
+                excerpt=span != task.statement.span,
+            ),
             condition=task.condition,
         )
-        parties = instrument.entry.profile.parties if instrument.kind == "side_letter" else None
+        parties = profile.parties if instrument.kind == "side_letter" else None
         position = len(self.records)
-        self.records.append(Record(edit, task.since, task.statement.span, task.starts, parties))
+        self.records.append(Record(edit, task.since, task.statement.span, task.until, parties))
         for leaf in outcome.leaves:
             leaf.records.append(position)
         if outcome.reason and not outcome.leaves and target:
             target.loose.append(position)
 
 
-def _own_words(text: str, operative: Span, statements: Sequence[Statement]) -> str:
-    """The amendment up to its signatures, less the new wording that it quotes."""
-    cuts = [0, *(at for s in statements for block in s.blocks for at in block), operative.end]
-    return " ".join(text[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True))
+def _comes_from(record: Record, amendment: Paper, spans: Sequence[Span]) -> bool:
+    inside = any(s.start < record.span.end and record.span.start < s.end for s in spans)
+    return record.edit.amendment == amendment.name and (inside or not spans)
 
 
-def _in_working_order(
-    singles: list[tuple[Statement, Directive]],
-) -> list[tuple[Statement, Directive]]:
-    """Drafters quote the agreement as it stood, and add a new (c) before relettering the old."""
-    ordered: list[tuple[Statement, Directive]] = []
-    for single in singles:
-        at = len(ordered)
-        if single[1].action == "renumber":
-            freed = {place.steps[-1] for place in single[1].places if place.steps}
-            while (
-                at
-                and ordered[at - 1][1].action == "insert"
-                and (freed & set(ordered[at - 1][1].names) or not ordered[at - 1][1].names)
-            ):
-                at -= 1
-        ordered.insert(at, single)
-    return sorted(ordered, key=lambda s: bool(s[1].old) and not s[1].places[0].steps)
-
-
-def _quoted_span(task: _Task, applied: bool) -> Span:
-    statement = task.statement
-    if statement.span.end - statement.span.start <= _INSTRUCTION_CHARS or not statement.blocks:
-        return statement.span
-    start = max(
-        (b.end for b in statement.blocks if b.end <= task.directive.at),
-        default=statement.span.start,
-    )
-    block = next((b for b in statement.blocks if b.start > task.directive.at), None)
-    if block is None:
-        return Span(start, statement.span.end)
-    return Span(start, block.start if applied else block.end)
+def _enclosures(task: Task, editor: Editor) -> Iterator[Outcome]:
+    """New wording may bring an attachment with it: "in the form attached hereto as Annex C"."""
+    new = task.directive.new.text
+    for named in ATTACHMENT.finditer(new):
+        introduced = new.endswith("attached hereto as ", 0, named.start())
+        if introduced and (span := task.instrument.attachment(named[0])):
+            words, name = task.instrument.source.words(span).strip(), Step("label", named[0])
+            yield from editor.carry_out(Directive("insert", (Place(),), new=words, names=(name,)))

@@ -15,6 +15,7 @@ from hereof.linking.titles import (
     RESTATED,
     amendment_number,
     name_words,
+    subject_words,
 )
 
 _OPENING_CHARS = 8_000
@@ -34,6 +35,11 @@ _SELF = re.compile(r"\(\s?(?:this|the) [\"“]([^\"”]{3,60})[\"”]", re.I)
 _LETTER = re.compile(r"\b(?:Ladies and Gentlemen|Dear [A-Z]\w+|this letter(?: agreement)?\b)")
 _SIDE_LETTER = re.compile(r"\bside[- ](?:letter|agreement)\b", re.I)
 _SUCCESSOR = re.compile(r"(?i)\b(?:f/?k/?a|formerly|successor|assignee|assigned|novat|merged)")
+_FILED_AS = re.compile(r"(?i)exhibit (?:\d\d|\d[.(]|[4-9]\b)")
+_PARTIES_FOLLOW = re.compile(r"(?i)\b(?:between|among)\b")
+_REFERS = re.compile(
+    r"(?i)\breference is (?:hereby )?made\b|\bwe refer\b|\bre:|\bthis letter (?:\w+ ){0,4}(?:in connection|pursuant|supplements)"
+)
 _AMENDS = re.compile(
     r"\b(?:is|are|shall be) hereby (?:amended|deleted|modified|varied)\b"
     r"|\b(?:agree|agreed|desire|wish) to (?:further )?(?:amend|modify|vary) (?!and restate)",
@@ -97,12 +103,13 @@ def _kind(title: str, opening: str, agreements: Sequence[Recited]) -> DocumentKi
         return "amendment"
     if RESTATED.search(title):
         return "restatement"
-    if NUMBERED_AMENDMENT.search(opening[:200]):
+    if NUMBERED_AMENDMENT.search(opening[:200]) and agreements:
         return "amendment"
     is_letter = _LETTER.search(opening[:1_500]) is not None
     if agreements and (is_letter or not title.strip()) and _AMENDS.search(opening):
         return "amendment"
-    return "side_letter" if is_letter and any(a.date for a in agreements) else "agreement"
+    refers = _REFERS.search(opening[:1_500]) and not subject_words(title) - {"letter"}
+    return "side_letter" if is_letter and refers and agreements else "agreement"
 
 
 def _own_number(title: str, own_name: str, opening: str) -> str | None:
@@ -114,13 +121,22 @@ def _own_number(title: str, own_name: str, opening: str) -> str | None:
 
 def _own_designation(text: str, profile: Profile) -> str:
     """ "Exhibit C", unless that only wraps a whole agreement with a date and parties of its own."""
-    if match := ATTACHMENT.match(profile.title):
-        return match[0]
-    if (profile.date and len(profile.parties) > 1) or CHANGES_ANOTHER.search(profile.title):
-        return ""
     lines = (ATTACHMENT.match(line) for line in text[:_TITLE_PAGE_CHARS].split("\n"))
-    match = next(filter(None, lines), None) or ATTACHMENT.search(text, 0, 40)
-    return match[0] if match else ""
+    found = (
+        *filter(None, lines),
+        *ATTACHMENT.finditer(text[:_TITLE_PAGE_CHARS].split("\n")[0][:60]),
+    )
+    match = next((m for m in found if not _FILED_AS.match(m.string, m.start())), None)
+    whole = (
+        _PARTIES_FOLLOW.search(text, 0, 3 * _TITLE_PAGE_CHARS)
+        and "agreement" in profile.title.lower()
+    )
+    if match and ATTACHMENT.match(profile.title) and not whole:
+        return match[0]
+    dated = profile.date and len(profile.parties) > 1
+    return (
+        match[0] if match and not (whole or dated or CHANGES_ANOTHER.search(profile.title)) else ""
+    )
 
 
 def _recited_agreements(opening: str) -> list[Recited]:

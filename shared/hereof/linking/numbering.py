@@ -1,6 +1,7 @@
 """Arithmetic on printed numbers: which comes next, and which comes first."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 _ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
@@ -68,6 +69,7 @@ def is_attachment(label: str) -> bool:
     return _ATTACHMENT.search(label) is not None
 
 
+@lru_cache(maxsize=8192)
 def parts_of(label: str) -> tuple[str, ...]:
     """A label in comparable form: ("7", "2", "b") for "Section 7.02(b)" and for "7.2.b"."""
     if is_attachment(label):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from hereof.domain.clauses import Recited
 from hereof.domain.revisions import Revision
 from hereof.domain.snapshots import Entry
 from hereof.domain.text import Span
@@ -14,6 +15,7 @@ from hereof.linking.grammar.phrases import Source
 from hereof.linking.grammar.statements import operative_part, source_of
 from hereof.linking.lineage import attachment_key
 from hereof.linking.replay.draft import Draft
+from hereof.linking.replay.editor import Editor
 from hereof.linking.titles import (
     NUMBERED_AMENDMENT,
     RESTATED,
@@ -48,11 +50,26 @@ class Paper:
         return self.entry.lineage.kind
 
     @cached_property
+    def subjects(self) -> list[Recited]:
+        return subjects_of(self.entry)
+
+    @cached_property
+    def identity(self) -> object:
+        return identity(self.entry)
+
+    @cached_property
     def source(self) -> Source:
         return source_of(self.name, self.revision.document.text)
 
+    @property
+    def editor(self) -> Editor:
+        scope = None if self.holds_agreement is None else self.draft.by_id[self.holds_agreement]
+        return Editor(self.draft, scope)
+
     def attachment(self, label: str) -> Span | None:
         """Where one of an amendment's own attachments is, after its operative words."""
+        if not label:
+            return None
         text, start = self.source.text, operative_part(self.source).end
         key = attachment_key(label)
         roots = [c for c in self.revision.clauses if c.kind == "attachment" and c.parent is None]
@@ -102,13 +119,11 @@ class Papers:
 
     @staticmethod
     def are_copies(one: Paper, other: Paper) -> bool:
-        return identity(one.entry) == identity(other.entry)
+        return one.identity == other.identity
 
     def amended_by(self, instrument: Paper, name: str = "") -> list[Paper]:
         """The agreement that was in force when the instrument was made, with its copies."""
-        titles = (
-            [name] if subject_words(name) else [s.title for s in subjects_of(instrument.entry)[:1]]
-        )
+        titles = [name] if subject_words(name) else [s.title for s in instrument.subjects[:1]]
         earlier = [p for p in self.agreements if p.date <= instrument.date] or self.agreements
         named = [p for p in earlier if any(same_subject(t, p.entry.profile.title) for t in titles)]
         candidates = named or earlier
@@ -124,7 +139,7 @@ class Papers:
             and s.date not in dates
             and s.date > self.agreements[-1].date
             and RESTATED.search(s.title)
-            for s in (subjects_of(instrument.entry) if self.agreements else ())
+            for s in (instrument.subjects if self.agreements else ())
         )
 
     def addressed(self, instrument: Paper, name: str) -> list[Paper] | None:
@@ -135,7 +150,7 @@ class Papers:
             return [p for p in amendments if p.entry.lineage.number == number]
         if not subject_words(name):
             return self.amended_by(instrument)
-        subjects = [subject.title for subject in subjects_of(instrument.entry)]
+        subjects = [subject.title for subject in instrument.subjects]
         meant = self._full_title(instrument, name)
         titles = [*subjects, *(paper.entry.profile.title for paper in self.agreements)]
         if any(same_subject(meant, title) for title in titles) or not subject_words(meant):

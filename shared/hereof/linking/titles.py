@@ -1,6 +1,7 @@
 """What the title of an instrument says: its kind, its number and its subject."""
 
 import re
+from functools import lru_cache
 
 _UNITS = "first second third fourth fifth sixth seventh eighth ninth".split()  # noqa: SIM905
 _TEENS = (  # noqa: SIM905
@@ -59,6 +60,7 @@ def amendment_number(match: re.Match[str]) -> str:
     return str(CARDINALS.get(match["figure"].lower()) or int(match["figure"]))
 
 
+@lru_cache(maxsize=4096)
 def subject_words(title: str) -> frozenset[str]:
     """The words that say which agreement is meant: {"credit"} for every form of its title."""
     words = re.findall(r"[^\W\d_]{2,}", title.lower().replace("licence", "license"))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from hereof.linking.grammar.directives import Directive, Place, Side, Step
+from hereof.linking.grammar.directives import LISTED_DEFINITIONS, Directive, Place, Side, Step
 from hereof.linking.grammar.phrases import Noun, Phrase
 from hereof.linking.numbering import distance
 from hereof.linking.sourced import Sourced
@@ -238,7 +238,7 @@ def _whole_change(
         raise _Unreadable
     elif listed and phrase.passive | (not phrase.find("following", *_NEW_WORDING)):
         # "The following definitions are restated": the block says which.
-        yield Directive("restate", places, new=new, names=(Step("definition"),))
+        yield Directive("restate", places, new=new, names=LISTED_DEFINITIONS)
     else:
         yield Directive("restate", places, new=new, tentative=not reworded)
 

@@ -28,7 +28,7 @@ _CUES = {
     ),
     # The net under the grammar: whatever speaks of changing a named provision is reported.
     r"\b(?:amend|delet|replac|restat|insert|modif|revis|supersed|substitut|strik)(?!ment|ication)\w*"
-    r"(?<!as amended)(?<!as modified)(?! and restated \w)": "The instruction could not be read as a mechanical change.",
+    r"\b(?<!as amended)(?<!as modified)(?! and restated \w)(?!(?-i: [A-Z][a-z]+ (?:[A-Z][a-z]+ )?Agreement))": "The instruction could not be read as a mechanical change.",
 }
 _PATTERNS = [(re.compile(cue, re.I), reason) for cue, reason in _CUES.items()]
 _OVERRIDES = re.compile(

@@ -37,6 +37,10 @@ class Step(NamedTuple):
     size: int = 1
 
 
+# As a directive's names: "the following definitions", which only its block names.
+LISTED_DEFINITIONS = (Step("definition"),)
+
+
 class Place(NamedTuple):
     """A path into an instrument, outermost step first. With no steps, the whole of it."""
 
@@ -100,6 +104,10 @@ class Directive:
     is_redline: bool = False
     # The offset of the verb in the amendment.
     at: int = 0
+
+    @property
+    def is_throughout(self) -> bool:
+        return bool(self.old) and not self.places[0].steps
 
 
 @dataclass(frozen=True, slots=True)

@@ -187,9 +187,9 @@ class _Reader:
         if self._kind() == "PLACE" and not self.role:
             # "...the schedule attached hereto as Annex B".
             self.role, self.is_own = "AS", True
-        elif nouns and nouns[-1].kind == "place" and nouns[-1].role not in ("", "TO", "IN"):
-            nouns[-1].is_own = True
-        elif self.phrases and nouns and nouns[-1].kind == "place" and not self._is_subject(nouns):
+        elif (nouns and nouns[-1].kind == "place" and nouns[-1].role not in ("", "TO", "IN")) or (
+            self.phrases and nouns and nouns[-1].kind == "place" and not self._is_subject(nouns)
+        ):
             nouns[-1].is_own = True
         elif self.phrases:
             self._current.flags.add("ATTACHED")

@@ -26,6 +26,8 @@ _SIGNATURES = re.compile(
     re.I,
 )
 _HEADING_CHARS = 120
+# A longer one is still reported if it names a provision, but is not parsed.
+_LONGEST_SENTENCE = 20_000
 _IN_HEADINGS = frozenset({"of", "the", "to", "and", "in", "for", "on", "or", "with"})
 _GOES_ON = re.compile(r"[,;]?\s(?![a-z][.)]\s|[ivx]{2,4}[.)]\s)[a-z]")
 _LIMITED = "It applies only for a time, a purpose or a case, so the general wording stands."
@@ -48,22 +50,22 @@ def source_of(document: str, text: str) -> Source:
     return Source(document, text, masked, masked.replace("\n", " "))
 
 
-def operative_part(source: Source) -> Span:
-    signatures = _SIGNATURES.search(source.masked)
+def operative_part(source: Source, start: int = 0) -> Span:
+    signatures = _SIGNATURES.search(source.masked, start)
     end = signatures.start() if signatures else len(source.text)
-    opening = _OPERATIVE.search(source.masked, 0, end)
-    return Span(opening.start() if opening else 0, end)
+    opening = _OPERATIVE.search(source.masked, start, end)
+    return Span(opening.start() if opening else start, end)
 
 
-def find_statements(source: Source, every_mention: bool = False) -> list[Statement]:
+def find_statements(source: Source, within: Span, every_mention: bool = False) -> list[Statement]:
     """With `every_mention`, any sentence that names a provision counts, as in a side letter."""
-    return _Scanner(source, every_mention).scan()
+    return _Scanner(source, within, every_mention).scan()
 
 
 class _Scanner:
-    def __init__(self, source: Source, every_mention: bool) -> None:
+    def __init__(self, source: Source, within: Span, every_mention: bool) -> None:
         self.source, self.every_mention = source, every_mention
-        self.at, self.end = operative_part(source)
+        self.at, self.end = within
         self.cuts = Cuts(source.text, source.masked)
         self.outline = Outline()
         self.contexts: list[_Context] = []
@@ -107,6 +109,8 @@ class _Scanner:
         return Span(at, at + len(masked[at:end].rstrip()) if at < end else end)
 
     def _sentence(self, span: Span) -> Sentence | None:
+        if span.end - span.start > _LONGEST_SENTENCE:
+            return None
         if span not in self.read:
             self.read[span] = read_sentence(self.source, span)
         return self.read[span]

@@ -18,8 +18,8 @@ _TAKES_EFFECT = re.compile(
     re.I,
 )
 _CONDITIONAL = re.compile(
-    rf"(?:{_ITSELF}|\bsection \S{{1,6}} hereof)[^.;]{{0,120}}?\b(?:(?:be|becomes?) effective|takes? effect)"
-    r"[^.;]{0,200}?\b(?:conditions?|subject to|when|until|only|receipt|received|satisf\w+|if)\b"
+    rf"(?:{_ITSELF}|\bsection \S{{1,6}} hereof)(?:[^.;]|\.(?= ?\d)){{0,120}}?\b(?:(?:be|becomes?) effective|takes? effect)"
+    r"(?:[^.;]|\.(?= ?\d)){0,200}?\b(?:conditions?|subject to|when|until|only|receipt|received|satisf\w+|if)\b"
     rf"|\beffectiveness of {_ITSELF}[^.;]{{0,120}}?\b(?:subject to|conditioned|conditional|contingent)"
     rf"|{_ITSELF}[^.;]{{0,60}}?\b(?:is|are) (?:expressly )?(?:conditional|conditioned|contingent) (?:up)?on"
     r"|\bsubject to (?:the )?(?:satisfaction|fulfil+ment|occurrence) of"

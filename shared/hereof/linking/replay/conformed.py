@@ -7,12 +7,12 @@ from dataclasses import replace
 from hereof.clauses.tree import build_tree
 from hereof.domain.text import Document, Span
 from hereof.linking.numbering import parts_of
-from hereof.linking.replay.draft import Draft, Leaf
+from hereof.linking.replay.draft import Draft, Extent, Leaf
 from hereof.linking.replay.outcome import Outcome
 from hereof.linking.replay.refusal import Refusal
 from hereof.linking.sourced import Sourced
 
-# An attachment with fewer of the agreement's sections than this is only its changed pages.
+# An attachment with less of the agreement's length and of its sections than this is only its changed pages.
 _WHOLE = 0.7
 
 _Key = tuple[object, ...]
@@ -70,11 +70,12 @@ def conform(draft: Draft, new: list[Leaf]) -> list[Outcome]:
     old = {old_keys[leaf.id]: leaf for leaf in draft.leaves}
     shared = set(new_keys.values()) & set(old)
     body = [key for key, leaf in old.items() if leaf.kind == "section" and key[0] == ()]
-    if not body or sum(key in shared for key in body) < _WHOLE * len(body):
+    size = sum(len(leaf.text) for leaf in new) / sum(len(leaf.text) + 1 for leaf in draft.leaves)
+    if size < _WHOLE and sum(key in shared for key in body) <= _WHOLE * len(body):
         concerned = [old[key] for key in old if key in shared and old[key].label]
         raise Refusal(
             "The attachment holds only part of the agreement, so its changes were not merged.",
-            draft.whole().over([leaf for root in concerned for leaf in draft.subtree(root)[:1]]),
+            Extent.over(concerned) if concerned else None,
         )
     ids = {
         leaf.id: old[key].id if (key := new_keys[leaf.id]) in old else draft.new_id()
@@ -129,7 +130,7 @@ def _outcome(draft: Draft, before: Leaf | None, after: Leaf | None) -> Outcome:
     line = [leaf, *draft.ancestors(leaf)]
     return Outcome(
         operation="delete" if after is None else "restate" if before else "add",
-        target=next((each.label for each in line if each.label[:1] not in ("", "(")), None),
+        target=draft.label_of(leaf),
         term=next((each.heading for each in line if each.kind == "definition"), None),
         before=before.text.strip() if before else None,
         after=after.text.strip() if after else "",

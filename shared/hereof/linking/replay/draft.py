@@ -97,6 +97,12 @@ class Draft:
             found.append(parent)
         return found
 
+    def label_of(self, leaf: Leaf) -> str | None:
+        """What to cite: its own label, or else the nearest above it."""
+        line = [leaf, *self.ancestors(leaf)]
+        label = next((each.label for each in line if each.label[:1] not in ("", "(")), None)
+        return label or ("Recitals" if leaf.kind == "recital" else None)
+
     def subtree(self, root: Leaf) -> list[Leaf]:
         start = end = self.leaves.index(root)
         inside = {root.id}

@@ -65,7 +65,9 @@ def locate(draft: Draft, place: Place, scope: Leaf | None = None) -> Located:
 
 def _step(draft: Draft, outer: Located, step: Step, scope: Leaf | None) -> Located:
     if step.kind == "document":
-        return outer
+        first = outer.extent.leaves[0]
+        whole = len(draft.subtree(first)) == len(draft.leaves)
+        return Located(draft.whole(first), first) if whole else outer
     if step.kind == "label":
         return _labelled(draft, outer, step.name)
     if step.kind == "limb":
@@ -79,7 +81,7 @@ def _step(draft: Draft, outer: Located, step: Step, scope: Leaf | None) -> Locat
     if step.kind == "preamble" and outer.provision is None:
         return _preamble(outer)
     if outer.provision is None and outer.extent.leaves == draft.whole(scope).leaves:
-        if step.kind == "paragraph" and step.position == 1 or step.kind == "lead_in":
+        if (step.kind == "paragraph" and step.position == 1) or step.kind == "lead_in":
             return _preamble(outer)
         raise Refusal(f"The instruction does not say which provision the {step.kind} is in.")
     kind = "lead_in" if step.kind == "preamble" else step.kind

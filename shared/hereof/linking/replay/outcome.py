@@ -1,10 +1,21 @@
 """What carrying out a directive did to one provision."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from hereof.domain.amendments import Operation
-from hereof.linking.replay.draft import Leaf
+from hereof.linking.grammar.directives import Directive, Place
+from hereof.linking.replay.draft import Draft, Leaf
+from hereof.linking.replay.locate import Located, described, term_of
+
+_OPERATIONS: dict[str, Operation] = {
+    "restate": "restate",
+    "restate_all": "restate",
+    "replace": "replace_text",
+    "set_value": "replace_text",
+    "insert": "insert",
+    "delete": "delete",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,3 +29,48 @@ class Outcome:
     leaves: Sequence[Leaf]
     # Why it was not applied.
     reason: str | None = None
+
+
+def refused(directive: Directive, reason: str, leaves: Sequence[Leaf] = ()) -> Outcome:
+    place = _named(directive)
+    operation = _OPERATIONS.get(directive.action, "other")
+    return Outcome(operation, described(place) or None, term_of(place), None, None, leaves, reason)
+
+
+def added(draft: Draft, directive: Directive, leaves: Sequence[Leaf]) -> Outcome:
+    first = leaves[0]
+    return Outcome(
+        operation="add",
+        target=draft.label_of(first)
+        if first.label
+        else described(_named(directive)) or draft.label_of(first),
+        term=first.heading if first.kind == "definition" else term_of(directive.places[0]),
+        before=None,
+        after=_wording(leaves),
+        leaves=leaves,
+    )
+
+
+def edited(
+    draft: Draft, directive: Directive, found: Located, edit: Callable[[], Sequence[Leaf]]
+) -> Outcome:
+    """Make an edit, and report the provision's wording on both sides of it."""
+    old = draft.subtree(found.provision) if found.provision else found.extent.leaves
+    place, first = directive.places[0], old[0]
+    target = described(place) or draft.label_of(first)
+    term = term_of(place) or (first.heading if first.kind == "definition" else None)
+    before, start = _wording(old), draft.leaves.index(first)
+    following = len(draft.leaves) - draft.leaves.index(old[-1]) - 1
+    changed = edit()
+    now = draft.leaves[start : len(draft.leaves) - following]
+    after = _wording([leaf for leaf in now if leaf.kind != "contents"])
+    return Outcome(_OPERATIONS.get(directive.action, "other"), target, term, before, after, changed)
+
+
+def _wording(leaves: Sequence[Leaf]) -> str:
+    return "".join(leaf.text for leaf in leaves).strip()
+
+
+def _named(directive: Directive) -> Place:
+    place = directive.places[0]
+    return Place(place.steps + directive.names[:1]) if directive.action == "insert" else place

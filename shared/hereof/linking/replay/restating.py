@@ -1,6 +1,7 @@
 """Put new wording in the place of a whole provision, or of a counted part of one."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 
 from hereof.clauses.definitions import entry_terms
@@ -22,7 +23,7 @@ def restate(draft: Draft, found: Located, new: Sourced) -> list[Leaf]:
     root = found.extent.root
     if root is None:
         return _restate_part(draft, found, new)
-    old = found.extent.leaves
+    old, new = found.extent.leaves, _without_outer_heading(root, new)
     if len(new.text.split()) < 3 < len(found.extent.text.split()) / 4 and not _VACATED.search(
         new.text
     ):
@@ -34,6 +35,16 @@ def restate(draft: Draft, found: Located, new: Sourced) -> list[Leaf]:
     leaves = leaves_of(draft, words, like, old)
     draft.swap(old, leaves, heir=leaves[0])
     return leaves
+
+
+def _without_outer_heading(root: Leaf, new: Sourced) -> Sourced:
+    """A new 7.02(b) is often set out under the number and heading of 7.02."""
+    outer, own = parts_of(opening_number(new.text)), parts_of(root.label)
+    if not outer or outer != own[: len(outer)] or outer == own:
+        return new
+    title = TITLE.match(new.text, number_end(new.text))
+    rest = new[title.end() if title else number_end(new.text) :]
+    return rest if is_numbered(rest.text, root.label) else new
 
 
 def names_itself(root: Leaf, new: str) -> bool:
@@ -117,7 +128,7 @@ def _likeness(one: str, other: str) -> float:
     return len(first & second) / max(len(first | second), 1)
 
 
-def refresh_terms(leaves: list[Leaf]) -> None:
+def refresh_terms(leaves: Iterable[Leaf]) -> None:
     """After an edit to its words, a clause defines what it now says that it defines."""
     for leaf in leaves:
         entry = entry_terms(leaf.text, number_end(leaf.text) if leaf.label else 0, expected=True)

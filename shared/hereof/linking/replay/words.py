@@ -11,7 +11,7 @@ from hereof.linking.replay.refusal import Refusal
 from hereof.linking.sourced import Sourced
 
 _STOPS = ".,;:"
-_ALIKE = {mark: "[\"“”'‘’]" for mark in "\"“”'‘’"} | {mark: "[-‐‑–—]" for mark in "-‐‑–—"}
+_ALIKE = dict.fromkeys("\"“”'‘’", "[\"“”'‘’]") | dict.fromkeys("-‐‑–—", "[-‐‑–—]")
 _ABBREVIATED = re.compile(r"(?:\b(?:Inc|Corp|Co|Ltd|Jr|Sr|etc|No)|\.[A-Za-z])\.\Z", re.I)
 _LONGEST_TERM = 80
 
@@ -130,9 +130,9 @@ def replace_words(draft: Draft, extent: Extent, spans: Sequence[Span], new: Sour
 def insert_at(draft: Draft, extent: Extent, at: int, new: Sourced) -> list[Leaf]:
     before, after = extent.text[:at], extent.text[at:]
     follows = after.lstrip(" ")[:1]
-    if len(new) > 1 and new.text[-1] in _STOPS and follows and follows in _STOPS:
-        new = new[:-1]
-    elif new.text[-1] == "." and follows.islower() and not _ABBREVIATED.search(new.text[-8:]):
+    if (len(new) > 1 and new.text[-1] in _STOPS and follows and follows in _STOPS) or (
+        new.text[-1] == "." and follows.islower() and not _ABBREVIATED.search(new.text[-8:])
+    ):
         new = new[:-1]
     if new.text[0] in f"{_STOPS})":
         at = len(before.rstrip())

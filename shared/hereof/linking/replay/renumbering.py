@@ -1,0 +1,40 @@
+"""Give provisions new numbers. References to them are the drafter's to change."""
+
+import re
+from collections.abc import Sequence
+
+from hereof.linking.grammar.directives import Step
+from hereof.linking.replay.draft import Draft, Extent, Leaf
+from hereof.linking.replay.parts import NUMBER
+from hereof.linking.replay.refusal import Refusal
+from hereof.linking.sourced import Sourced
+
+_LAST_PART = re.compile(r"[\w.]+(?=\)?$)")
+
+
+def renumber(draft: Draft, extents: Sequence[Extent], names: Sequence[Step]) -> list[Leaf]:
+    """Take extents that were all found beforehand: the new (d) must not be taken for the old."""
+    planned = []
+    for extent, name in zip(extents, names, strict=True):
+        number = NUMBER.match(extent.text)
+        old = _LAST_PART.search(number["number"]) if number else None
+        new = _LAST_PART.search(name.name)
+        if not old or not new:
+            raise Refusal("The number to change was not found.", extent)
+        planned.append((extent, extent.part(*old.span()), new[0]))
+    changed: list[Leaf] = []
+    # From the last, so that offsets within one sentence stay true.
+    for extent, part, new_number in reversed(planned):
+        leaf, start, _ = part.segments[0]
+        source = leaf.words[start:].stretches[0]
+        changed += draft.splice(part, Sourced.of(new_number, source.document, source.start))
+        if extent.root:
+            _relabel(extent.leaves, _LAST_PART.sub(new_number, extent.root.label))
+    return changed
+
+
+def _relabel(leaves: Sequence[Leaf], label: str) -> None:
+    stem = leaves[0].label
+    for leaf in leaves:
+        if stem and leaf.label.startswith(stem):
+            leaf.label, leaf.is_changed = label + leaf.label[len(stem) :], True

@@ -1,0 +1,63 @@
+"""One directive for each provision or definition, where a block sets out several."""
+
+import re
+from dataclasses import replace
+
+from hereof.linking.grammar.directives import LISTED_DEFINITIONS, Directive, Place, Step
+from hereof.linking.replay.fragments import definitions_in, split_among
+from hereof.linking.replay.locate import term_of
+from hereof.linking.replay.refusal import Refusal
+from hereof.linking.sourced import Sourced
+
+_TERM = re.compile(r"[A-Z]\S*(?: (?:[A-Z\d(]\S*|of|and|in|to|for)){0,8}")
+
+
+def single_directives(directive: Directive) -> list[Directive]:
+    try:
+        if directive.action == "restate" and not directive.attached:
+            return _restatements(directive)
+        if directive.action == "insert" and not directive.attached:
+            return _insertions(directive)
+    except Refusal as refusal:
+        unread = replace(directive, action="other", reason=refusal.reason)
+        return [replace(unread, places=(place,)) for place in directive.places]
+    return _deletions(directive) if directive.action == "delete" and directive.new else [directive]
+
+
+def _definition(directive: Directive, term: str, words: Sourced) -> Directive:
+    place = Place((Step("definition", term),)).within(directive.places[0])
+    return replace(directive, places=(place,), new=words, names=())
+
+
+def _restatements(directive: Directive) -> list[Directive]:
+    if directive.names == LISTED_DEFINITIONS:
+        listed = [_definition(directive, *entry) for entry in definitions_in(directive.new)]
+        return listed or [replace(directive, tentative=True, names=())]
+    if len(directive.places) == 1:
+        return [directive]
+    names = [place.steps[-1] for place in directive.places if place.steps]
+    wordings = zip(directive.places, split_among(directive.new, names), strict=False)
+    return [replace(directive, places=(place,), new=words) for place, words in wordings]
+
+
+def _insertions(directive: Directive) -> list[Directive]:
+    into_glossary = not directive.anchor and not term_of(directive.places[0])
+    numbered = any(name.kind in ("label", "limb") for name in directive.names)
+    if into_glossary and not numbered and (entries := definitions_in(directive.new)):
+        return [
+            replace(directive, new=words, names=(Step("definition", t),)) for t, words in entries
+        ]
+    if len(directive.names) < 2:
+        return [directive]
+    wordings = zip(directive.names, split_among(directive.new, directive.names), strict=True)
+    return [replace(directive, names=(name,), new=words) for name, words in wordings]
+
+
+def _deletions(directive: Directive) -> list[Directive]:
+    """After "deleting the following:" come definitions, their terms alone, or words."""
+    lines = directive.new.text.split("\n")
+    terms = [term for term, _ in definitions_in(directive.new)]
+    if not terms and all(map(_TERM.fullmatch, lines)):
+        terms = [line.strip(",.;") for line in lines]
+    listed = [_definition(directive, term, Sourced()) for term in terms]
+    return listed or [replace(directive, old=directive.new.text, new=Sourced())]

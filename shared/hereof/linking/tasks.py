@@ -1,0 +1,169 @@
+"""Everything that a family's instruments ask for, in the order in which it is to be done."""
+
+import datetime
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from hereof.clauses.dates import find_dates
+from hereof.domain.text import Span
+from hereof.linking.grammar.directives import Directive, Statement
+from hereof.linking.grammar.statements import find_statements, operative_part
+from hereof.linking.grammar.timing import condition_of, start_of
+from hereof.linking.papers import Paper, Papers
+from hereof.linking.replay.locate import same_words
+from hereof.linking.replay.singles import single_directives
+from hereof.linking.titles import same_subject
+
+# Past this, an instruction is quoted without new wording that the provision already shows.
+_INSTRUCTION_CHARS = 1_200
+_BOUND_IN = re.compile(
+    r"\b(?:This|THIS) (?P<title>(?:[A-Z][\w-]+ ){0,2}(?:Amendment|AMENDMENT)\b[^(\n]{0,120})"
+    r"\((?:this|the) [\"“][^\"”]{0,30}Amendment"
+)
+_OPENING_CHARS = 300
+
+_SIDE_LETTER = "A side letter binds its own parties only, so the wording stands for the others."
+_NO_RESTATEMENT = "It amends a restatement of the agreement that is not in this matter."
+_TWO_VERSIONS = "Another file is the same amendment without this instruction, and was applied."
+_SAME_FILE = "The amendment is bound into the agreement's own file. Add it as a file to apply it."
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    since: datetime.date
+    instrument: Paper
+    statement: Statement
+    directive: Directive
+    condition: str | None = None
+    # Why it is only to be reported, and until when.
+    bar: str | None = None
+    until: datetime.date | None = None
+
+    def quoted_span(self, applied: bool) -> Span:
+        """The statement or, of a long one, the part that gives this directive."""
+        span, blocks, at = self.statement.span, self.statement.blocks, self.directive.at
+        if span.end - span.start <= _INSTRUCTION_CHARS or not blocks:
+            return span
+        start = max((block.end for block in blocks if block.end <= at), default=span.start)
+        block = next((block for block in blocks if block.start > at), None)
+        return Span(start, span.end if block is None else block.start if applied else block.end)
+
+
+def tasks_of(papers: Papers) -> list[Task]:
+    tasks: list[Task] = []
+    acting: dict[Paper, set[object]] = {}
+    for paper in papers.all:
+        if paper.kind in ("agreement", "restatement"):
+            tasks += _bound_in(paper)
+        elif paper.kind != "schedule":
+            own = list(_instructed(papers, paper))
+            twin = next((other for other in acting if papers.are_copies(paper, other)), None)
+            acting[paper] = set(map(_substance, own))
+            tasks += _unrepeated(paper, own, twin, acting[twin]) if twin else own
+    return sorted(tasks, key=lambda task: task.since)
+
+
+def _substance(task: Task) -> object:
+    directive = task.directive
+    steps = [place.steps for place in directive.places]
+    return directive.action, *steps, same_words(directive.old), same_words(directive.new.text)
+
+
+def _unrepeated(paper: Paper, tasks: list[Task], twin: Paper, done: set[object]) -> list[Task]:
+    """Of two copies of an amendment, such as its PDF and its Word file, only the first acts."""
+    rest = [task for task in tasks if _substance(task) not in done]
+    if tasks and not rest:
+        paper.superseded_by = twin
+    return [
+        replace(task, bar=_TWO_VERSIONS) if paper.entry.lineage.number else task for task in rest
+    ]
+
+
+def _instructed(papers: Papers, paper: Paper) -> Iterator[Task]:
+    source, operative = paper.source, operative_part(paper.source)
+    statements = find_statements(source, operative, every_mention=paper.kind == "side_letter")
+    own_words = _own_words(source.text, operative, statements)
+    condition, start = condition_of(own_words), start_of(own_words, source.text)
+    bar = _SIDE_LETTER if paper.kind == "side_letter" else None
+    bar = bar or (_NO_RESTATEMENT if papers.lacks_restatement(paper) else None)
+    statements = [each for statement in statements for each in _in_full(paper, statement)]
+    for statement, directive in _in_working_order(statements):
+        effective = statement.effective or start or paper.date
+        task = Task(max(effective, paper.date), paper, statement, directive, condition, bar)
+        if effective < paper.date:
+            backdated = f"It has effect from {effective}. {condition or ''}"
+            task = replace(task, condition=backdated.strip())
+        elif effective > paper.date and not bar:
+            waiting = f"It takes effect on {effective}."
+            yield replace(task, since=paper.date, bar=waiting, until=effective)
+        yield task
+
+
+def _in_full(paper: Paper, statement: Statement) -> list[Statement]:
+    """ "Amended as set out in Schedule 1" may point to a list of instructions, not a new text."""
+    directive = statement.directives[0]
+    if directive.action != "restate_all" or directive.is_redline:
+        return [statement]
+    span = paper.attachment(directive.attached)
+    listed = find_statements(paper.source, span) if span else []
+    mechanical = [each for each in listed if each.directives[0].action != "other"]
+    covered = sum(each.span.end - each.span.start for each in mechanical)
+    if not span or covered < (span.end - span.start) / 5:
+        return [statement]
+    return [
+        replace(
+            each,
+            label=f"{directive.attached} {each.label}".strip(),
+            effective=each.effective or statement.effective,
+        )
+        for each in listed
+    ]
+
+
+def _bound_in(paper: Paper) -> Iterator[Task]:
+    """Amendments that follow the signatures in the agreement's own file."""
+    text = paper.revision.document.text
+    signed = next(
+        (c.span.start for c in paper.revision.clauses if c.kind == "signature"), len(text)
+    )
+    for opening in _BOUND_IN.finditer(text, signed):
+        subject = re.split(r"(?i)\bto\b", opening["title"], maxsplit=1)[1:]
+        words = text[opening.start() : opening.end() + _OPENING_CHARS]
+        date = next((date for _, date in find_dates(words)), None)
+        # A blank form among the exhibits has no date of its own.
+        if (
+            date
+            and date > paper.date
+            and all(same_subject(s, paper.entry.profile.title) for s in subject)
+        ):
+            statements = find_statements(
+                paper.source, operative_part(paper.source, opening.start())
+            )
+            for statement, directive in _in_working_order(statements):
+                yield Task(date, paper, statement, directive, bar=_SAME_FILE)
+
+
+def _own_words(text: str, operative: Span, statements: Sequence[Statement]) -> str:
+    """The amendment up to its signatures, less the new wording that it quotes."""
+    cuts = [0, *(at for s in statements for block in s.blocks for at in block), operative.end]
+    return " ".join(text[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True))
+
+
+def _in_working_order(statements: Sequence[Statement]) -> list[tuple[Statement, Directive]]:
+    """Drafters add a new (c) before relettering the old, and quote the agreement as it stood."""
+    ordered: list[tuple[Statement, Directive]] = []
+    for statement in statements:
+        for directive in (one for each in statement.directives for one in single_directives(each)):
+            at = len(ordered)
+            while at and _makes_room(directive, ordered[at - 1][1]):
+                at -= 1
+            ordered.insert(at, (statement, directive))
+    return sorted(ordered, key=lambda pair: pair[1].is_throughout)
+
+
+def _makes_room(directive: Directive, earlier: Directive) -> bool:
+    if (directive.action, earlier.action) != ("renumber", "insert"):
+        return False
+    freed = {place.steps[-1] for place in directive.places if place.steps}
+    return not earlier.names or not freed.isdisjoint(earlier.names)

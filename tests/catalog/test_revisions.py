@@ -6,7 +6,7 @@ import pytest
 from hereof.adapters.sqlite_store import SqliteStore
 from hereof.catalog import codec
 from hereof.catalog.revisions import delete_revisions, load_revision, save_revision
-from hereof.domain.errors import NewerFormat
+from hereof.domain.errors import HereofError, NewerFormat
 from hereof.linking.revise import parse_revision
 from hereof.ports.store import MAX_RECORD_BYTES
 from hereof.readers.read import read_document
@@ -50,4 +50,11 @@ def test_data_from_a_later_release_is_refused(store, revision, monkeypatch):
         patch.setattr(codec, "SCHEMA", codec.SCHEMA + 1)
         save_revision(store, MATTER, revision)
     with pytest.raises(NewerFormat, match="Upgrade"):
+        load_revision(store, MATTER, "r")
+
+
+@pytest.mark.parametrize("blob", [b"not compressed", codec.encode({"id": ["zanzibar"]})])
+def test_damaged_data_gives_a_clear_error(store, blob):
+    store.put_blob(MATTER, "revisions/r", blob)
+    with pytest.raises(HereofError, match="damaged"):
         load_revision(store, MATTER, "r")

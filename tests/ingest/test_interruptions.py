@@ -28,6 +28,7 @@ from tests.support.storage import (
     storage_in,
     watched,
     words_in,
+    zipped,
 )
 
 BEFORE = {"a.txt": "alder", "b.txt": "birch"}
@@ -117,6 +118,22 @@ def test_a_file_that_keeps_crashing_the_process_fails_and_lets_the_others_in(ser
     added = add_words(services, BEFORE)
     assert [status.status for status in added.values()] == ["failed", "ready"]
     assert "crashed" in added["a.txt"].reason
+
+
+def test_a_crash_in_an_archive_keeps_the_members_before_it(services, monkeypatch):
+    read = parsing.read_document
+
+    def crash(name, *rest):
+        if name.endswith("b.txt"):
+            raise Killed
+        return read(name, *rest)
+
+    monkeypatch.setattr(parsing, "read_document", crash)
+    room = {"room.zip": zipped({name: contract(word) for name, word in BEFORE.items()})}
+    for _ in range(3):
+        with pytest.raises(Killed):
+            add(services, room)
+    assert [status.status for status in add(services, room).values()] == ["ready", "failed"]
 
 
 @pytest.mark.parametrize("seed", range(25))

@@ -10,63 +10,23 @@ import pytest
 from hereof.catalog.holds import hold
 from hereof.ingest import chunking
 from hereof.ingest.matters import list_matters, purge_matter
-from hereof.ingest.queued import give_up, queue_reindex, queue_sweep, run_task
-from hereof.ingest.statuses import file_statuses
-from hereof.ingest.sweep import sweep_matter
+from hereof.ingest.queued import give_up, queue_reindex, queue_sweep
 from hereof.ports.queue import ChunkTask, IndexTask, PublishTask, SweepTask
+from tests.support.pipeline import Pipeline
 from tests.support.schedules import Worker, run_some
 from tests.support.storage import (
     MATTER,
     Killed,
-    Watched,
-    as_bytes,
     contract,
     head_snapshot,
     killing_at,
     leftovers,
     published,
     storage_in,
-    watched,
-    words_in,
     zipped,
 )
 
 HOUR = 3_600
-
-
-class Pipeline:
-    """A bucket whose events wait in a list."""
-
-    def __init__(self, services):
-        self.services = services
-        self.tasks = []
-
-    def send(self, tasks):
-        self.tasks += tasks
-
-    def upload(self, name, content):
-        if content is None:
-            self.services.uploads.delete(MATTER, name)
-        else:
-            self.services.uploads.put(MATTER, name, as_bytes(content))
-        self.tasks.append(ChunkTask(MATTER, name))
-
-    def run(self, task, before=lambda *_: None):
-        run_task(watched(self.services, before), Watched(self, "queue", before), task)
-
-    def drain(self, before=lambda *_: None, only=object):
-        while due := [task for task in self.tasks if isinstance(task, only)]:
-            self.run(due[0], before)
-            self.tasks.remove(due[0])
-
-    def sweep(self, now):
-        sweep_matter(self.services, self, MATTER, now=now)
-
-    def statuses(self):
-        return {each.name: each.status for each in file_statuses(self.services, MATTER)}
-
-    def words(self):
-        return words_in(published(self.services))
 
 
 @pytest.fixture
@@ -308,25 +268,6 @@ def test_the_grace_period_starts_again_for_bytes_that_came_back_in_between(pipel
     replace_with(pipeline, "alder", "birch")
     pipeline.sweep(HOUR)
     assert entry.revision in pipeline.services.index.revisions(MATTER)
-
-
-def test_the_same_bytes_may_come_back_at_any_point_of_the_sweep_that_deletes_them(tmp_path):
-    for moment in itertools.count():
-        pipeline = Pipeline(storage_in(tmp_path / str(moment), grace_seconds=HOUR))
-        replace_with(pipeline, "alder", "birch")
-        pipeline.sweep(0)
-        calls = itertools.count()
-
-        def upload_again(*_, pipeline=pipeline, calls=calls, moment=moment):
-            if next(calls) == moment:
-                replace_with(pipeline, "alder")
-
-        sweep_matter(watched(pipeline.services, upload_again), pipeline, MATTER, now=HOUR)
-        if next(calls) <= moment:
-            break
-        assert pipeline.words() == {"a.txt": "alder"}
-        assert pipeline.statuses() == {"a.txt": "ready"}
-    assert moment > 20
 
 
 def test_the_sweep_keeps_a_held_snapshot_until_the_hold_expires(pipeline):

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import msgspec
 
-from hereof.domain.errors import NewerFormat
+from hereof.domain.errors import HereofError, NewerFormat
 
 SCHEMA = 1
 
@@ -22,10 +22,16 @@ def encode(value: object) -> bytes:
 
 
 def decode(data: bytes, kind: type[T]) -> T:
-    envelope = msgspec.json.decode(zlib.decompress(data), type=_Envelope)
-    if envelope.schema > SCHEMA:
-        raise NewerFormat(
-            f"This data was stored in format {envelope.schema} by a later release of hereof;"
-            f" this one reads up to format {SCHEMA}. Upgrade hereof."
-        )
-    return msgspec.json.decode(envelope.value, type=kind)
+    try:
+        envelope = msgspec.json.decode(zlib.decompress(data), type=_Envelope)
+        if envelope.schema <= SCHEMA:
+            return msgspec.json.decode(envelope.value, type=kind)
+    except (zlib.error, msgspec.DecodeError):
+        # The decoder's own message may quote the stored text.
+        raise HereofError(
+            "Stored data is damaged. Run `hereof reindex` or, if that fails, restore a backup."
+        ) from None
+    raise NewerFormat(
+        f"This data was stored in format {envelope.schema} by a later release of hereof;"
+        f" this one reads up to format {SCHEMA}. Upgrade hereof."
+    )

@@ -13,12 +13,12 @@ from hereof.domain.errors import UnreadableFile
 from hereof.domain.matters import MatterId
 from hereof.ingest.failures import GAVE_UP, reason_for
 from hereof.ingest.ledger import MARKERS, FileRecord, Marker, Member, file_key
-from hereof.ingest.parsing import parse_content
+from hereof.ingest.parsing import claim, parse_content
 from hereof.ingest.registry import register
 from hereof.linking.revise import PARSER_VERSION
 from hereof.ports.desk import Progress, no_progress
 from hereof.ports.services import Services
-from hereof.ports.store import MAX_RECORD_BYTES
+from hereof.ports.store import MAX_RECORD_BYTES, Store
 from hereof.ports.uploads import Upload
 from hereof.readers.archives import is_archive, unpack
 from hereof.readers.read import MAX_FILE_BYTES, READER_VERSION
@@ -51,8 +51,9 @@ def chunk_upload(
         return
     record, data = begun
     if record.finished:
-        for content in _unindexed(services, matter, record) or ():
-            on_parsed(content)
+        for member, marker in _markers(services.store, matter, record):
+            if marker is not None and marker.stage == "parsed" and not marker.failure:
+                on_parsed(member.content)
         return
     members = []
     for member, (_, document) in zip(record.members, _documents(name, data), strict=True):
@@ -66,7 +67,7 @@ def chunk_upload(
     def finish(current: FileRecord | None) -> FileRecord | None:
         if current is None or current.reading != record.reading:
             return None
-        return replace(current, members=tuple(members), finished=True, failure=None)
+        return replace(current, members=tuple(members), finished=True)
 
     update(services.store, matter, file_key(name), FileRecord, finish)
 
@@ -88,10 +89,10 @@ def _begin(
     record = _new_record(services, upload, registered.edition, summaries, old)
     same = old if old and (old.tag, old.recipe) == (record.tag, record.recipe) else None
     data = b""
-    if same and same.finished and _unindexed(services, matter, same) is not None:
+    if same and same.finished and _has_succeeded(store, matter, same):
         record = same
-    elif same and not same.failure and not same.finished and same.attempts == max_attempts:
-        record = replace(same, failure=GAVE_UP)
+    elif same and same.is_being_read and same.attempts == max_attempts:
+        record = _abandoned(store, matter, same)
     elif upload.size > MAX_FILE_BYTES:
         record = replace(record, failure=TOO_LARGE)
     else:
@@ -99,7 +100,7 @@ def _begin(
         if found is None or found[0] != upload:
             return _begin(services, matter, name, summaries, max_attempts)
         data = found[1]
-        if same and not same.finished and not same.failure:
+        if same and same.is_being_read:
             record = replace(same, attempts=same.attempts + 1)
         else:
             record = _with_members(record, data)
@@ -147,18 +148,33 @@ def _documents(name: str, data: bytes) -> Iterator[tuple[str, bytes | Unreadable
     return unpack(name, data) if is_archive(name) else iter([(name, data)])
 
 
-def _unindexed(services: Services, matter: MatterId, record: FileRecord) -> list[str] | None:
-    """What a finished record still needs indexed, or None if any of it must be tried again."""
-    waiting = []
+def _markers(
+    store: Store, matter: MatterId, record: FileRecord
+) -> Iterator[tuple[Member, Marker | None]]:
     for member in record.members:
-        if not member.content:
-            continue
-        marker, _ = read(services.store, matter, MARKERS + member.content, Marker)
-        if member.failure or marker is None or marker.failure or marker.stage == "writing":
-            return None
-        if marker.stage == "parsed":
-            waiting.append(member.content)
-    return waiting
+        if member.content:
+            yield member, read(store, matter, MARKERS + member.content, Marker)[0]
+
+
+def _has_succeeded(store: Store, matter: MatterId, record: FileRecord) -> bool:
+    """If not, looking at the file again tries the documents that failed."""
+    return all(
+        not member.failure and marker and not marker.failure and marker.stage != "writing"
+        for member, marker in _markers(store, matter, record)
+    )
+
+
+def _abandoned(store: Store, matter: MatterId, record: FileRecord) -> FileRecord:
+    """The members of an archive that were parsed in time are kept."""
+    if not record.members:
+        return replace(record, failure=GAVE_UP)
+    members = tuple(
+        member
+        if member.failure or claim(store, matter, member.content)
+        else replace(member, failure=GAVE_UP)
+        for member in record.members
+    )
+    return replace(record, members=members, finished=True)
 
 
 def give_up_chunking(services: Services, matter: MatterId, name: str) -> None:
@@ -173,9 +189,9 @@ def give_up_chunking(services: Services, matter: MatterId, name: str) -> None:
             return
         if old is None or (old.tag, old.edition) != (upload.tag, registered.edition):
             old = _new_record(services, upload, registered.edition, False, old)
-        if not old.finished and not old.failure:
+        if old.is_being_read:
             store.swap_record(
-                matter, file_key(name), encode(replace(old, failure=GAVE_UP)), version
+                matter, file_key(name), encode(_abandoned(store, matter, old)), version
             )
 
     retrying(attempt)

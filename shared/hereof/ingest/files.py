@@ -132,8 +132,9 @@ def _take_in(
 ) -> None:
     waiting: list[str] = []
     chunk_upload(services, matter, name, waiting.append, summaries, _MAX_ATTEMPTS, progress)
-    for content in waiting:
-        progress(name)
+    for number, content in enumerate(waiting, 1):
+        if len(waiting) > 1:
+            progress(f"{name}: indexing {number} of {len(waiting)}")
         index_content(services, matter, content)
 
 

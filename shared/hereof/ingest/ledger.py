@@ -41,7 +41,12 @@ class FileRecord:
     # Written before any marker is looked at: from then on a clean-up leaves these contents alone.
     members: tuple[Member, ...] = ()
     finished: bool = False
+    # Of the upload as a whole, which then has no members.
     failure: str | None = None
+
+    @property
+    def is_being_read(self) -> bool:
+        return not self.finished and self.failure is None
 
 
 @dataclass(frozen=True, slots=True)

@@ -51,7 +51,7 @@ def parse_content(
 ) -> str | None:
     """Return why the document cannot be read, or None once its revision is stored."""
     store = services.store
-    marker = _claim(store, matter, member.content)
+    marker = claim(store, matter, member.content)
     if marker is None:
         try:
             document = read_document(member.name, data, services.ocr and _Engine(services.ocr))
@@ -74,7 +74,7 @@ def parse_content(
     return None
 
 
-def _claim(store: Store, matter: MatterId, content: str) -> Marker | None:
+def claim(store: Store, matter: MatterId, content: str) -> Marker | None:
     """Reuse a stored revision. The write defeats a clean-up that has already judged it unused."""
 
     def touch(marker: Marker | None) -> Marker | None:

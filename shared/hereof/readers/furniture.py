@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from hereof.domain.text import Span
+from hereof.readers import limits
 from hereof.readers.folios import Folio, find_folios
 from hereof.readers.lines import Line, raised
 from hereof.readers.running import peel_running_lines
@@ -49,6 +50,7 @@ def strip_pages(sheets: list[list[Line]]) -> list[Line]:
 
 
 def _without_furniture(sheets: list[list[Line]]) -> list[_Page]:
+    limits.check_count(sum(map(bool, sheets)), limits.MAX_PAGES, "pages")
     is_linked = sum(line.text == _LINK for sheet in sheets for line in sheet) > 2
     sheets = [[line for line in sheet if not _is_stamp(line.text, is_linked)] for sheet in sheets]
     # A running line can stand on either side of the page number.

@@ -19,9 +19,11 @@ Style = Literal["plain", "emphasis", "struck"]
 
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u2060\ufeff\ufffe\uffff"
-    "\ud800-\udfff\u2010\u2011\ufb00-\ufb06]"
+    "\ud800-\udfff\u037e\u2010\u2011\ufb00-\ufb06]"
 )
 _SPELLED_OUT = {
+    # Fonts give the Greek question mark the same shape, and PDF writers mistake the two.
+    "\u037e": ";",
     "\u2010": "-",
     "\u2011": "-",
     "\ufb00": "ff",

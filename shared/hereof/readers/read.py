@@ -23,7 +23,7 @@ _OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0"
 _ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
 _HTML_OPENING = re.compile(r"(?i)<(?:!doctype html|html|body)[\s>]")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 def read_document(name: str, data: bytes, ocr: Ocr | None = None) -> Document:

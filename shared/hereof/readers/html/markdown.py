@@ -3,6 +3,7 @@
 import re
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
 
 from hereof.domain.text import Document
 from hereof.readers import limits
@@ -15,9 +16,11 @@ _DEEPEST_LIST = 100
 
 def read_markdown(source: str) -> Document:
     limits.check_count(len(source), limits.MAX_MARKDOWN_CHARACTERS, "characters of Markdown")
-    # Contracts indent their sub-clauses, and have no code. "[1]: ..." is a note, not a link.
+    limits.check_count(sum(map(source.count, "*_~|`<&\\")), limits.MAX_MARKDOWN_MARKS, "marks")
+    # Contracts indent their sub-clauses and have no code. "[Party](s)" and "[1]: ..." are no links.
     parser = MarkdownIt("commonmark", {"breaks": True, "maxNesting": _DEEPEST_LIST})
-    parser.enable(["table", "strikethrough"]).disable(["code", "reference"])
+    parser.enable(["table", "strikethrough"]).disable(["code", "reference", "link", "image"])
+    parser.core.ruler.before("inline", "limits", _check_blocks)
     tokens = parser.parse(_LITERAL.sub(_escaped, source))
     written: dict[int, str] = {}
     for token in tokens:
@@ -28,6 +31,15 @@ def read_markdown(source: str) -> Document:
             token.attrSet("value", token.info)
             written[token.level] = token.info
     return read_html(parser.renderer.render(tokens, parser.options, {}))
+
+
+def _check_blocks(state: StateCore) -> None:
+    """The parser drops what is nested too deep, and slows with the square of a paragraph's size."""
+    for token in state.tokens:
+        limits.check_count(token.level, _DEEPEST_LIST - 2, "levels of lists and quotations")
+        if token.type == "inline":
+            size = len(token.content)
+            limits.check_count(size, limits.MAX_MARKDOWN_PARAGRAPH, "characters in one paragraph")
 
 
 def _escaped(match: re.Match[str]) -> str:

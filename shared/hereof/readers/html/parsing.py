@@ -7,7 +7,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 from hereof.readers import limits
 
-_TAG = re.compile(r"<(/?)([a-zA-Z][\w:-]{0,30})[^<>]*")
+_TAG = re.compile(r"<(/?)([a-zA-Z][\w:-]{0,30})[^<>]*|<!--.*?(?:-->|\Z)", re.DOTALL)
+_MOST_WORDS_IN_A_TAG = 5_000
 # These are empty, or close themselves, so they never pile up.
 _FLAT = frozenset((
     "area", "base", "body", "br", "col", "colgroup", "dd", "dt", "head", "hr", "html", "img",
@@ -41,13 +42,18 @@ def _check_size_of_tree(markup: str) -> None:
     alike: Counter[str] = Counter()
     depth = reopened = copies = 0
     for match in _TAG.finditer(markup):
+        if match[2] is None:
+            continue
         tag, name = match[0], match[2].lower()
+        if len(tag) > _MOST_WORDS_IN_A_TAG:
+            limits.check_count(len(tag.split()), _MOST_WORDS_IN_A_TAG, "attributes in one tag")
         if name in _FLAT:
             copies += reopened if name in ("p", "li", "dd", "dt") and not match[1] else 0
         elif not match[1]:
             copies += reopened if name == "div" else 0
             unclosed[name].append(tag)
             alike[tag] += 1
+            limits.check_count(alike[tag], 5 * limits.MAX_TAG_DEPTH, "like tags open at once")
             if name not in _REOPENED or alike[tag] <= 3:
                 depth += 1
                 reopened += name in _REOPENED

@@ -39,6 +39,7 @@ class _Paragraph:
     pieces: list[_Piece]
     format: Format
     in_contents: bool
+    is_live: bool = False
     # Text boxes and notes, which are read after the paragraph that holds them.
     asides: list[Line] = field(default_factory=list)
 
@@ -94,7 +95,7 @@ class _Walker:
             if element.tag == W + "tbl":
                 lines += self._table(element, gone)
         if open_paragraph:
-            lines += self._finished(open_paragraph, counted=_has_live_text(open_paragraph))
+            lines += self._finished(open_paragraph, counted=open_paragraph.is_live)
         self._depth -= 1
         return lines
 
@@ -114,7 +115,7 @@ class _Walker:
             and "head" not in format["name"].lower()
         )
         paragraph = begun or _Paragraph([_Piece(self.pager.page)], format, in_contents)
-        if begun and not _has_live_text(begun):
+        if begun and not begun.is_live:
             paragraph.format, paragraph.in_contents = format, in_contents
         self._read(element, paragraph, format, removed)
         return paragraph
@@ -162,6 +163,7 @@ class _Walker:
         if format.get("vertAlign") == "superscript":
             text = raised(text)
         paragraph.pieces[-1].runs.append(Run(text, style))
+        paragraph.is_live = paragraph.is_live or (style != "struck" and bool(text.strip()))
         self.pager.note_text(len(text))
 
     def _follow_field(self, element: Element) -> None:
@@ -274,14 +276,6 @@ def _within(
 def _starts_page(row: Element) -> bool:
     first = next(row.iter(W + "lastRenderedPageBreak", W + "t"), None)
     return first is not None and first.tag != W + "t"
-
-
-def _has_live_text(paragraph: _Paragraph) -> bool:
-    return any(
-        run.style != "struck" and run.text.strip()
-        for piece in paragraph.pieces
-        for run in piece.runs
-    )
 
 
 def _is_struck(format: Format) -> bool:

@@ -71,6 +71,6 @@ def open_desk(endpoint: str | None, tenant: str | None, replies: Path | None = N
         raise click.UsageError("--endpoint needs --tenant.")
     if replies:
         raise click.UsageError("--replies works on this machine only, not with --endpoint.")
-    from hereof.remote.desk import remote_desk
+    from hereof.remote.desk import RemoteDesk
 
-    return remote_desk(endpoint, tenant)
+    return RemoteDesk(endpoint, tenant)

@@ -48,5 +48,5 @@ def test_a_near_miss_is_missing(reference, answer, missing):
 
 
 def test_ordinary_words_and_clause_numbers_are_not_facts():
-    facts = check_key_facts("Yes. Either one may terminate under Section 9.01(b).", "")
+    facts = check_key_facts("Yes: (1) either one may terminate under Section 9.01(b).", "")
     assert facts.held + facts.missing == ()

@@ -153,10 +153,12 @@ def test_judging_again_answers_nothing_and_keeps_the_first_run(server):
 
 
 def test_the_cap_holds_and_a_resumed_run_pays_for_nothing_twice(server):
-    stopped = record(*RUN, "--max-dollars", "0.03", exit_code=3)
-    assert 0 < spent(stopped) <= 0.03
+    wordy = {"reason": "Both agree. " * 130, "better": "tie"}
+    server.script = lambda request: wordy if is_judging(request) else word_matcher(request)
+    stopped = record(*RUN, "--max-dollars", "0.06", exit_code=3)
+    assert 0 < spent(stopped) <= 0.06
     assert not stopped["summary"]["finished"]
-    assert spent(record("resume", exit_code=3)) <= 0.03
+    assert spent(record("resume", exit_code=3)) <= 0.06
     resumed = record(*RUN, "--max-dollars", "5")
     assert (resumed["run"]["id"], outcomes(resumed)) == (stopped["run"]["id"], {"tie": 3})
     assert len(server.requests) == 4 * 5

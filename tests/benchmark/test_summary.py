@@ -96,6 +96,14 @@ def test_the_dollars_match_the_worked_example():
     assert navindex.crossover_for_run.break_even_corpus_tokens == 5_185
 
 
+def test_a_cached_index_is_written_once_in_a_run_as_the_corpus_is():
+    run = judged(*[("tie", "tie")] * 2, calls=[Call("scan", "writer", 0, 0, 0, 60_000)])
+    costs = summarise(run).figures[1].costs
+    assert costs.payload_tokens == 6_000
+    assert costs.crossover.break_even_corpus_tokens == 60_000
+    assert costs.crossover_for_run.break_even_corpus_tokens == 60_000
+
+
 def test_a_repair_reads_the_cache_that_its_own_question_wrote():
     calls = [Call(step, "writer", 10, 0, cache_read_tokens=500) for step in ("answer", "repair")]
     cold = [(call.cache_write_tokens, call.cache_read_tokens) for call in as_cold(calls)]

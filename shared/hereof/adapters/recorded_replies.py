@@ -82,7 +82,8 @@ class RecordedReplies:
         """Whole or not at all, so that an interrupted run never leaves half a reply."""
         draft = self._folder / f".{uuid.uuid4().hex}"
         try:
-            self._folder.mkdir(parents=True, exist_ok=True)
+            # The requests hold the documents' text.
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             draft.write_text(text, encoding="utf-8")
             draft.replace(self._folder / name)
         except OSError as error:

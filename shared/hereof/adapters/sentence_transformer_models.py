@@ -1,6 +1,7 @@
 """Any embedder or cross-encoder by name or folder, through the sentence-transformers extra."""
 
 import re
+import threading
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -15,6 +16,8 @@ DEFAULT_RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 
 # E5 is trained with prompts that only its model card states, not its configuration.
 _E5 = re.compile(r"(^|/)(multilingual-)?e5-(small|base|large)(-v2)?$")
+# A transformers tokenizer changes its own settings at each call, so threads cannot share one.
+_ONE_AT_A_TIME = threading.Lock()
 
 
 class SentenceTransformerEmbedder:
@@ -40,10 +43,12 @@ class SentenceTransformerEmbedder:
         return declared or ("passage: " if _E5.search(self._name) else "")
 
     def embed_passages(self, texts: Sequence[str]) -> "Vectors":
-        return self._embed(texts, self.passage_prompt, self.model.encode_document)
+        with _ONE_AT_A_TIME:
+            return self._embed(texts, self.passage_prompt, self.model.encode_document)
 
     def embed_questions(self, texts: Sequence[str]) -> "Vectors":
-        return self._embed(texts, self.question_prompt, self.model.encode_query)
+        with _ONE_AT_A_TIME:
+            return self._embed(texts, self.question_prompt, self.model.encode_query)
 
     @cached_property
     def _splitter(self) -> Splitter:
@@ -82,13 +87,11 @@ class CrossEncoderReranker:
 
     def score(self, question: str, texts: Sequence[str]) -> list[float]:
         """Logits, as the exported model gives them."""
-        return self._splitter.score(
-            question,
-            texts,
-            lambda pairs: self.model.predict(
-                pairs, activation_fn=lambda logits: logits, show_progress_bar=False
-            ),
-        )
+        with _ONE_AT_A_TIME:
+            return self._splitter.score(question, texts, self._logits)
+
+    def _logits(self, pairs: list[tuple[str, str]]) -> Any:
+        return self.model.predict(pairs, activation_fn=lambda x: x, show_progress_bar=False)
 
     @cached_property
     def _splitter(self) -> Splitter:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from statistics import fmean, median
 
 from hereof.answering.crossover import Crossover, crossover
-from hereof.answering.prices import CACHE_READ
+from hereof.answering.prices import CACHE_READ, CACHE_WRITE
 from hereof.benchmark.configurations import INJECT
 from hereof.benchmark.runs import Results
 from hereof.domain.answers import Answer
@@ -33,8 +33,12 @@ def costs_of(results: Results, configuration: str, answers: Sequence[Answer]) ->
     price = run.prices.of(run.plan.model)
     warm = [call for answer in answers for call in as_warm(answer.usage.calls)]
     cold = [call for answer in answers for call in as_cold(answer.usage.calls)]
-    read = price.cache_read if price else CACHE_READ
-    payload = round(sum(call.input_tokens + call.cache_read_tokens * read for call in warm) / count)
+    write, read = (price.cache_write, price.cache_read) if price else (CACHE_WRITE, CACHE_READ)
+    uncached = sum(call.input_tokens for call in warm) / count
+    cached = sum(call.cache_read_tokens for call in warm) / count
+    payload = round(uncached + cached * read)
+    # Over one run, a scan pays once to write its index, as inject does for the corpus.
+    run_payload = round(uncached + cached * (write + read * (count - 1)) / count)
     navigates, corpus = configuration != INJECT.name, corpus_tokens(results)
 
     def each_question(calls: list[Call]) -> float | None:
@@ -48,7 +52,7 @@ def costs_of(results: Results, configuration: str, answers: Sequence[Answer]) ->
         dollars_cold=each_question(cold),
         payload_tokens=payload,
         crossover=crossover(corpus, payload, price) if navigates else None,
-        crossover_for_run=crossover(corpus, payload, price, count) if navigates else None,
+        crossover_for_run=crossover(corpus, run_payload, price, count) if navigates else None,
     )
 
 

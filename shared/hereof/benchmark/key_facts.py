@@ -42,7 +42,7 @@ _FIGURE = re.compile(
 )
 # Where a fact was found is not a fact: "Section 30" must not pass for "30 days".
 _POINTER = re.compile(
-    r"\[\d+\]|(?:\b(?:sections?|clauses?|articles?|paragraphs?|pages?)|§) ?\d[\w.()]*"
+    r"\[\d+\]|\(\d\)|(?:\b(?:sections?|clauses?|articles?|paragraphs?|pages?)|§) ?\d[\w.()]*"
     r"|(?<![^\s(])[\w./-]+\.(?:pdf|docx|html?|txt|md)\b",
     re.IGNORECASE,
 )

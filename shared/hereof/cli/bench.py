@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from hereof.cli import bench_results, bench_run, bench_speed
+from hereof.cli import bench_results, bench_retrieval, bench_run, bench_speed
 from hereof.cli.terminal import warn
 
 
@@ -47,6 +47,7 @@ for command in (
     bench_results.compare,
     bench_results.delete,
     download,
+    bench_retrieval.recall,
     bench_speed.speed,
 ):
     bench.add_command(command)

@@ -173,7 +173,7 @@ def _carry_out(
         show_results(results, as_json)
     if session.pending:
         warn(
-            f"The run {results.run.id} waits for {session.pending} replies. Under {replies}, write"
+            f"{session.pending} answers and verdicts wait for a reply. Under {replies}, write"
             " HASH.reply.txt beside each HASH.request.txt that has none, then run this again."
         )
     if session.stopped_at_cap:

@@ -3,7 +3,7 @@ import json
 import msgspec
 import pytest
 
-from hereof.api import app, paging
+from hereof.api import paging
 from tests.support.deal import texts_as_sources
 
 AGREEMENT = "credit-agreement.txt"
@@ -110,9 +110,3 @@ def test_pages_of_two_wordings_are_never_mixed(call, small_pages):
     assert call("GET", "reading", document=AGREEMENT, cursor=cursor).status == 200
     call.workspace.remove("deal", ["amendment-2.txt"])
     assert call("GET", "reading", document=AGREEMENT, cursor=cursor).status == 409
-
-
-def test_a_response_that_lambda_would_drop_is_an_error_that_says_so(call, monkeypatch):
-    monkeypatch.setattr(app, "MAX_RESPONSE_BYTES", 1_000)
-    status, problem = call("POST", "dry-run", {"text": "Who is the agent?", "mode": "inject"})
-    assert (status, problem["error"]) == (413, "TooLarge")

@@ -142,6 +142,17 @@ def test_with_no_model_it_searches_and_shows_warnings(page, visit, tmp_path):
     expect(page.locator(".clause.selected")).to_contain_text("Applicable Margin")
 
 
+def test_search_results_follow_the_date(page, visit, tmp_path):
+    visit(deal_workspace(tmp_path, ScriptedModel()))
+    expect(page.locator("h1")).to_be_visible()
+    page.get_by_label("Question", exact=True).fill(QUESTION)
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("#result")).to_contain_text("to exceed 4.25")
+    page.get_by_role("button", name="As signed").click()
+    expect(page.locator("#result")).to_contain_text("to exceed 3.50")
+    expect(page.locator("#result")).not_to_contain_text("4.25")
+
+
 def test_markup_in_documents_names_questions_and_answers_stays_text(page, visit, tmp_path):
     tag = "<img src=x onerror=alert(1)>"
     text = f"LEASE {tag}\n\n1. Rental {tag}. The monthly rental is <b>ten</b> pounds."

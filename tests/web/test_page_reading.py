@@ -82,6 +82,22 @@ def test_the_date_is_picked_and_survives_a_reload(page, visit, deal):
     expect(leverage).to_contain_text("4.25 to 1.00")
 
 
+def test_a_document_that_is_not_in_force_says_so_wherever_the_reader_is(page, visit, deal):
+    visit(deal, "#matter=deal&document=amendment-2.txt&clause=6&asOf=2024-03-01")
+    expect(page.get_by_text("not in force on the date shown")).to_be_in_viewport()
+    page.get_by_role("button", name="Today", exact=True).click()
+    expect(page.locator("h1")).to_be_visible()
+    expect(page.locator("#standing-notice")).to_be_hidden()
+
+
+def test_a_mangled_address_is_survived(page, visit, deal):
+    visit(deal, "#matter=deal&clause=x&asOf=2024-13-45")
+    expect(page.locator("h1")).to_have_text("Credit Agreement")
+    expect(page.get_by_role("button", name="Today")).to_have_attribute("aria-pressed", "true")
+    visit(deal, "#matter=-")
+    expect(page.locator("#paper .failure")).to_contain_text("starts with a letter")
+
+
 def test_waivers_and_side_letters_are_marked_on_their_clauses(page, visit, deal):
     visit(deal)
     page.get_by_role("button", name="Not applied").first.click()
@@ -127,6 +143,7 @@ def test_a_long_document_arrives_in_pages_and_opens_at_its_address(
     expect(clause(page, "Lot 28-7.")).to_be_in_viewport()
     expect(page.locator(".clause.section")).to_have_count(600)
     expect(page.get_by_role("treeitem", selected=True)).to_contain_text("28.07")
+    expect(page.locator("#running-head")).to_contain_text("Depot 28")
 
 
 def test_links_keep_their_place_after_characters_past_the_basic_plane(page, visit, tmp_path):

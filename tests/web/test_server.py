@@ -100,6 +100,18 @@ def test_a_file_past_the_limit_or_badly_named_is_refused(http, monkeypatch):
     assert len(http.get(f"{DEAL}/documents").json()["items"]) == 5
 
 
+def test_a_file_that_could_not_be_indexed_is_refused_with_the_reason(tmp_path, monkeypatch):
+    def offline(texts):
+        raise InvalidInput("The embedding model could not be downloaded.")
+
+    workspace = empty_workspace(tmp_path)
+    monkeypatch.setattr(workspace.services.embedder, "embed_questions", offline)
+    with serving(workspace) as origin:
+        reply = httpx2.put(f"{origin}/files{DEAL}?name=a.txt", content=b"1. Rent.")
+    assert "could not be downloaded" in reply.json()["message"]
+    assert workspace.matters() == []
+
+
 def test_replacing_a_file_erases_the_answers_that_quoted_it(http):
     matter = "/tenants/local/matters/lease"
 

@@ -1,6 +1,5 @@
 """The route table. API Gateway and `hereof serve` both hand it REST proxy events."""
 
-import json
 import logging
 import queue
 from collections.abc import Mapping
@@ -13,10 +12,10 @@ from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEvent
 
 from hereof.api import matter_routes, question_routes, reading_routes
 from hereof.api.backend import Backend
-from hereof.api.problems import handle_errors, problem_of
-from hereof.domain.errors import InvalidInput, TooLarge
-
-MAX_RESPONSE_BYTES = 6_000_000
+from hereof.api.parts import within_limit
+from hereof.api.problems import handle_errors
+from hereof.domain.errors import InvalidInput
+from hereof.ports.wire import PART_HEADER
 
 
 class Api:
@@ -28,6 +27,11 @@ class Api:
         self._idle: queue.SimpleQueue[APIGatewayRestResolver] = queue.SimpleQueue()
 
     def resolve(self, event: Mapping[str, Any], context: Any = None) -> dict[str, Any]:
+        """For Lambda, with its limit on the size of a response."""
+        wanted = APIGatewayProxyEvent(dict(event)).headers.get(PART_HEADER)
+        return within_limit(self.resolve_whole(event, context), wanted)
+
+    def resolve_whole(self, event: Mapping[str, Any], context: Any = None) -> dict[str, Any]:
         try:
             resolver = self._idle.get_nowait()
         except queue.Empty:
@@ -37,7 +41,7 @@ class Api:
         # A new resolver starts with a copy of what its routers' last resolver was serving.
         resolver.context = {"backend": self._backend}
         try:
-            return _within_limit(resolver.resolve(event, context))
+            return resolver.resolve(event, context)
         finally:
             self._idle.put(resolver)
 
@@ -75,11 +79,3 @@ def _refuse_unknown_parameters(
     if unknown := sorted(set(app.current_event.query_string_parameters) - known):
         raise InvalidInput(f"This route has no query parameter {', '.join(unknown)}.")
     return next_middleware(app)
-
-
-def _within_limit(response: dict[str, Any]) -> dict[str, Any]:
-    """Lambda would turn a larger response into a bare 502."""
-    if len(json.dumps(response)) <= MAX_RESPONSE_BYTES:
-        return response
-    status, problem = problem_of(TooLarge("The response would pass the API's limit of 6 MB."))
-    return response | {"statusCode": status.value, "body": msgspec.json.encode(problem).decode()}

@@ -39,29 +39,41 @@ class MatterName:
     matter: str
 
 
-@router.get("/tenants/<tenant>/matters", tags=TAGS, operation_id="listMatters")
+@router.get(
+    "/tenants/<tenant>/matters",
+    tags=TAGS,
+    operation_id="listMatters",
+    summary="List the tenant's matters, by name.",
+)
 def list_matters(
     request: Request, tenant: Tenant, cursor: NextPage = None, limit: Limit = 200
 ) -> Page[str]:
-    """List the tenant's matters, by name."""
     names = sorted(workspace_of(request, unquote(tenant)).matters())
     items, more = fill((name for name in names if name > (cursor or "")), limit)
     return Page(items, items[-1] if more else None)
 
 
-@router.delete(MATTER, tags=TAGS, operation_id="purgeMatter")
+@router.delete(
+    MATTER,
+    tags=TAGS,
+    operation_id="purgeMatter",
+    summary="Delete a matter's files, indexes and stored answers, for good.",
+)
 def purge_matter(request: Request, tenant: Tenant, matter: Matter) -> MatterName:
-    """Delete a matter's files, indexes and stored answers, for good."""
     target = matter_id(tenant, matter)
     workspace_of(request, target.tenant).purge(target.name)
     return MatterName(target.name)
 
 
-@router.get(f"{MATTER}/documents", tags=TAGS, operation_id="listDocuments")
+@router.get(
+    f"{MATTER}/documents",
+    tags=TAGS,
+    operation_id="listDocuments",
+    summary="List the matter's files by name, each with its status.",
+)
 def list_documents(
     request: Request, tenant: Tenant, matter: Matter, cursor: NextPage = None, limit: Limit = 1_000
 ) -> DocumentsPage:
-    """List the matter's files by name, each with its status."""
     target = matter_id(tenant, matter)
     cards = workspace_of(request, target.tenant).documents(target.name)
     items, more = fill((card for card in cards if card.name > (cursor or "")), limit)
@@ -69,7 +81,12 @@ def list_documents(
     return DocumentsPage(items, items[-1].name if more else None, snapshot.id if snapshot else None)
 
 
-@router.delete(f"{MATTER}/documents", tags=TAGS, operation_id="deleteDocument")
+@router.delete(
+    f"{MATTER}/documents",
+    tags=TAGS,
+    operation_id="deleteDocument",
+    summary="Delete a file. Questions asked after this returns do not see it.",
+)
 def delete_document(
     request: Request,
     tenant: Tenant,
@@ -78,22 +95,30 @@ def delete_document(
         list[str], Query(description="Repeat it for several. If one is unknown, none goes.")
     ],
 ) -> Page[FileStatus]:
-    """Delete a file. Questions asked after this returns do not see it."""
     target = matter_id(tenant, matter)
     return Page(tuple(workspace_of(request, target.tenant).remove(target.name, name)), None)
 
 
-@router.post(f"{MATTER}/uploads", tags=TAGS, operation_id="getUploadUrl")
+@router.post(
+    f"{MATTER}/uploads",
+    tags=TAGS,
+    operation_id="getUploadUrl",
+    summary="Get a URL to PUT a file to. The first file makes the matter; the same name replaces.",
+)
 def get_upload_url(request: Request, tenant: Tenant, matter: Matter, file: NewFile) -> UploadTicket:
-    """Get a URL to PUT a file to. The first file makes the matter; the same name replaces."""
     check_name(file.name)
     url = backend_of(request).upload_url(matter_id(tenant, matter), file.name)
     return UploadTicket(file.name, url)
 
 
-@router.post(f"{MATTER}/reindex", tags=TAGS, operation_id="reindexMatter", status_code=202)
+@router.post(
+    f"{MATTER}/reindex",
+    tags=TAGS,
+    operation_id="reindexMatter",
+    status_code=202,
+    summary="Start rebuilding the matter from its files. Follow it in the list of documents.",
+)
 def reindex_matter(request: Request, tenant: Tenant, matter: Matter) -> MatterName:
-    """Start rebuilding the matter from its original files. Follow it in the list of documents."""
     target = matter_id(tenant, matter)
     # Raises NotFound now, while there is a caller to tell.
     workspace_of(request, target.tenant).status(target.name)

@@ -50,7 +50,6 @@ def _describe_problems(schema: dict[str, Any]) -> None:
     for operation in (each for path in schema["paths"].values() for each in path.values()):
         successes = {code: r for code, r in operation["responses"].items() if code[0] == "2"}
         operation["responses"] = successes | {"default": problem}
-        operation["summary"] = operation.pop("description", operation["summary"])
 
 
 if __name__ == "__main__":

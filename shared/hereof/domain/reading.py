@@ -102,6 +102,8 @@ class ClauseDetail:
     history: tuple[Change, ...]
     variations: tuple[Variation, ...]
     cited_by: tuple[Pointer, ...]
+    # Cross-references to its sub-clauses.
+    parts_cited_by: tuple[Pointer, ...]
     # Clauses of the same document that use a term which this one defines.
     used_in: tuple[Pointer, ...]
     amends: tuple[Pointer, ...]

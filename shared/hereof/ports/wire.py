@@ -10,6 +10,10 @@ from hereof.domain.reading import Change, DocumentCard, Reading, ReadingClause
 
 T = TypeVar("T")
 
+# The error for a response that is too large to send whole, and the header that asks for a part.
+IN_PARTS = "InParts"
+PART_HEADER = "Hereof-Part"
+
 
 @dataclass(frozen=True, slots=True)
 class Page(Generic[T]):
@@ -62,6 +66,15 @@ class UploadTicket:
 
     name: str
     url: str
+
+
+@dataclass(frozen=True, slots=True)
+class ResponsePart:
+    """A piece of a response's JSON. The pieces of one `version`, in order, make the whole."""
+
+    text: str
+    parts: int
+    version: str
 
 
 @dataclass(frozen=True, slots=True)

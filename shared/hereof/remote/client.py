@@ -1,6 +1,6 @@
 """Calls to one tenant's routes, with the API's errors raised as they were on the server."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Protocol, TypeVar
 from urllib.parse import quote, urlencode
 
@@ -10,7 +10,7 @@ from hereof.adapters.signed_http import HttpReply, SignedHttp
 from hereof.domain import errors
 from hereof.domain.matters import MatterId
 from hereof.ingest.chunking import TOO_LARGE
-from hereof.ports.wire import Problem, UploadTicket
+from hereof.ports.wire import IN_PARTS, PART_HEADER, Problem, ResponsePart, UploadTicket
 from hereof.readers.read import MAX_FILE_BYTES
 
 
@@ -50,7 +50,13 @@ class Client:
         given = {name: value for name, value in query.items() if value is not None}
         # The signature covers the query string, and AWS spells a space in it as %20.
         target = f"{path}?{urlencode(given, doseq=True, quote_via=quote)}" if given else path
-        reply = self._http.send(method, target, body, headers)
+
+        def get(extra: Mapping[str, str]) -> HttpReply:
+            return self._http.send(method, target, body, {**headers, **extra})
+
+        reply = get({})
+        if reply.status >= 300 and self._problem(reply).error == IN_PARTS:
+            reply = _from_parts(get)
         if reply.status < 300:
             return reply
         return HttpReply(reply.status, msgspec.json.encode(self._problem(reply)))
@@ -123,3 +129,15 @@ class Client:
         else:
             message = f"{self.endpoint} replied with HTTP {reply.status}."
         return Problem(errors.HereofError.__name__, message)
+
+
+def _from_parts(get: Callable[[Mapping[str, str]], HttpReply]) -> HttpReply:
+    parts: list[ResponsePart] = []
+    while not parts or len(parts) < parts[0].parts:
+        reply = get({PART_HEADER: str(len(parts))})
+        if reply.status >= 300:
+            return reply
+        parts.append(msgspec.json.decode(reply.body, type=ResponsePart))
+        if parts[-1].version != parts[0].version:
+            raise errors.Conflict("The documents changed while they were being sent. Try again.")
+    return HttpReply(200, "".join(part.text for part in parts).encode())

@@ -1,12 +1,14 @@
 """Runs the route table in this process, with threads in place of SQS and Step Functions."""
 
 import threading
+from contextlib import suppress
 from urllib.parse import quote
 
 from hereof.answering.retention import withdraw_answers
 from hereof.answering.steps import fail
 from hereof.api.app import Api
 from hereof.api.backend import Backend
+from hereof.domain.errors import NotFound
 from hereof.domain.matters import MatterId
 from hereof.ingest.files import begin_reindex, catch_up
 from hereof.web.homes import ApiRequest, Session
@@ -33,7 +35,7 @@ class LocalHome:
         self._readers.start(self._resume)
 
     def call(self, request: ApiRequest) -> tuple[int, bytes]:
-        response = self._api.resolve(
+        response = self._api.resolve_whole(
             {
                 "httpMethod": request.method,
                 "path": request.path,
@@ -48,6 +50,10 @@ class LocalHome:
 
     def upload(self, matter: str, name: str, data: bytes) -> None:
         target = MatterId(self.session.tenant, matter)
+        with suppress(NotFound):
+            self._workspace.pin(matter).require_embedder(self._services.embedder.name)
+        # If its model can't be had, say so now. Later the file could only wait, unexplained.
+        self._services.embedder.embed_questions([name])
         self._services.uploads.put(target, name, data)
         self._read_soon(target)
 

@@ -74,6 +74,7 @@ def clause_detail(matter: PinnedMatter, name: str, clause: int) -> ClauseDetail:
         history=tuple(redlined(matter, history)),
         variations=tuple(dict.fromkeys(v for each in nodes for v in each.variations)),
         cited_by=_pointers(matter, node.cited_by),
+        parts_cited_by=_pointers(matter, (ref for each in nodes[1:] for ref in each.cited_by)),
         used_in=_pointers(matter, _uses(wording, node)),
         amends=_pointers(matter, node.amends),
     )
@@ -111,7 +112,7 @@ def _uses(wording: Wording, definition: Node) -> Iterator[Ref]:
 
 def _pointers(matter: PinnedMatter, refs: Iterable[Ref]) -> tuple[Pointer, ...]:
     pointers = []
-    for ref in refs:
+    for ref in dict.fromkeys(refs):
         wording = matter.wording(ref.document)
         node = _node(wording, ref.clause)
         label, heading = cited_label(wording, node), cited_heading(wording, node)

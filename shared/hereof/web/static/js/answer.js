@@ -29,7 +29,7 @@ export function answerView({ answer, asked_at: askedAt, question }) {
       "header",
       {},
       el(`span.verdict.${answer.status}`, {}, STATUSES[answer.status]),
-      el("span.about", {}, joined(asOf && `Wording ${asOfName(asOf)}`, moment(askedAt))),
+      el("span.about", {}, joined(moment(askedAt), asOf && `wording ${asOfName(asOf)}`)),
     ),
     el("h2.title", {}, answer.question),
     warnings(answer.snapshot === state.snapshot ? [] : [OUTDATED]),

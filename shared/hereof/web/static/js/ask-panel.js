@@ -15,7 +15,7 @@ import { estimate } from "./usage.js";
 const result = byId("result");
 const box = byId("question");
 let controller;
-// Draws the result again once the documents have changed, as that may have put it out of date.
+// Draws the result again when the documents or the date change, which may put it out of date.
 let redraw = null;
 
 export function startAskPanel() {
@@ -47,8 +47,8 @@ export function startAskPanel() {
   watch(["snapshot"], () => {
     for (const id of Object.keys(tasks)) byId(id).disabled = !state.snapshot;
     listEarlier(reopen);
-    redraw?.();
   });
+  watch(["snapshot", "asOf"], () => redraw?.());
 }
 
 function offerSearchOnly() {
@@ -92,6 +92,7 @@ function reopen(id) {
 }
 
 async function show(submitted, signal) {
+  listEarlier(reopen);
   const query = await followQuery(`${matterPath()}/questions`, submitted, result, signal);
   listEarlier(reopen);
   if (!query.answer) {
@@ -101,8 +102,10 @@ async function show(submitted, signal) {
   if (query.snapshot !== state.snapshot) await refreshFiles();
   signal.throwIfAborted();
   if (box.value.trim() === query.question.text) box.value = "";
-  redraw = () => fill(result, answerView(query));
-  redraw();
+  fill(result, answerView(query));
+  // A change to the documents may also have erased the answer.
+  const { snapshot } = state;
+  redraw = () => state.snapshot !== snapshot && reopen(query.id);
 }
 
 function search({ text, as_of: asOf }) {
@@ -117,7 +120,7 @@ function search({ text, as_of: asOf }) {
         ? [el("h3", {}, title), provisionList(found.items, asOf)]
         : empty("Nothing was found", "Try the words that the contract itself would use."),
     );
-    redraw = () => search(json);
+    redraw = () => search({ text, as_of: state.asOf });
   });
 }
 

@@ -28,7 +28,9 @@ function view({ items, missing }) {
   if (!items.length && !missing.length) return nothing();
   const { applied = [], unapplied = [] } = Object.groupBy(items, ({ edit }) => edit.status);
   const amendments = [...Map.groupBy(applied, ({ edit }) => edit.amendment)].reverse();
-  const gaps = missing.map((gap) => `${documentName(gap.document)}: ${gap.description}`);
+  const gaps = missing.map(({ document, description }) =>
+    description.includes(document) ? description : `${documentName(document)}: ${description}`,
+  );
   return [
     gaps.length > 0 && [el("h3", {}, "Missing paper"), warnings(gaps)],
     unapplied.length > 0 && group("Not reflected in the wording", unapplied, (edit) => edit.amendment),

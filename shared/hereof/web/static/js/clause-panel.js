@@ -23,7 +23,8 @@ export function startClausePanel() {
   });
 }
 
-function view({ at, page, history, variations, cited_by: citedBy, used_in: usedIn, amends }) {
+function view({ at, page, history, variations, amends, ...back }) {
+  const { cited_by: citedBy, parts_cited_by: partsCitedBy, used_in: usedIn } = back;
   const changes = history.map((change) => changeCard(change, sourceOf(change.edit.instruction)));
   return [
     el("h2.title", {}, clauseName(at) || "Unnumbered text"),
@@ -35,7 +36,8 @@ function view({ at, page, history, variations, cited_by: citedBy, used_in: usedI
       : el("p.hint", {}, "No amendment in this matter changes it, as of the date shown."),
     variations.length > 0 && [el("h3", {}, "Side letters"), el("ol.changes", {}, variations.map(variation))],
     pointers("Cited by", citedBy),
-    !citedBy.length && el("p.hint", {}, "No cross-reference points here."),
+    !citedBy.length && el("p.hint", {}, "No cross-reference to it was found."),
+    partsCitedBy.length > 0 && pointers("Its sub-clauses are cited by", partsCitedBy),
     usedIn.length > 0 && pointers("Used in", usedIn),
   ];
 }

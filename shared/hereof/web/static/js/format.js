@@ -45,12 +45,19 @@ export function calm(heading) {
   });
 }
 
+// The list of files that `titles` was made from.
+let named, titles;
+
 /** A document's title, unless it has none or another document has the same one. */
 export function documentName(name) {
-  const files = state.files ?? [];
-  const title = files.find((file) => file.name === name)?.title;
-  const shared = files.some((file) => file.document !== name && file.title === title);
-  return title && !shared ? calm(title) : name;
+  if (named !== state.files) {
+    named = state.files;
+    const documents = (named ?? []).filter((file) => file.document === file.name && file.title);
+    const byTitle = [...Map.groupBy(documents, (file) => calm(file.title))];
+    const unique = byTitle.filter(([, files]) => files.length === 1);
+    titles = new Map(unique.map(([title, [file]]) => [file.name, title]));
+  }
+  return titles.get(name) ?? name;
 }
 
 /** "7.02 Indebtedness", or the term for a definition that has no number. */

@@ -1,7 +1,8 @@
 // Keeps the list of files current, so that a new amendment shows without a reload.
 
 import { matterPath, Problem, whole } from "./api.js";
-import { notify } from "./notices.js";
+import { byId, fill } from "./dom.js";
+import { failure, notify } from "./notices.js";
 import { go } from "./place.js";
 import { state, update, watch } from "./state.js";
 
@@ -26,7 +27,8 @@ export async function refreshFiles() {
     if (error.name === "AbortError") return;
     if (!(error instanceof Problem)) throw error;
     if (error.kind === "NotFound") show({ items: [], snapshot: null });
-    else notify(error.message);
+    else if (state.files) notify(error.message);
+    else fill(byId("paper"), failure(error.message, refreshFiles));
   }
   const busy = state.files?.some((file) => file.status === "processing");
   timer = setTimeout(refreshFiles, busy ? BUSY_MILLISECONDS : IDLE_MILLISECONDS);

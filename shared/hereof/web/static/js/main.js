@@ -14,6 +14,7 @@ import { startPaper } from "./paper.js";
 import { followAddress } from "./place.js";
 import { startPreview } from "./preview.js";
 import { startReading } from "./reading.js";
+import { startRunningHead } from "./running-head.js";
 import { state, update } from "./state.js";
 import { startTabs } from "./tabs.js";
 import { startUploads } from "./uploads.js";
@@ -35,6 +36,7 @@ attempt(byId("paper"), async () => {
   startPaper();
   startPreview();
   startOutline();
+  startRunningHead();
   startAskPanel();
   startClausePanel();
   startChangesPanel();

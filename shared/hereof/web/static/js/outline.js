@@ -2,7 +2,7 @@
 
 import { byId, el, fill } from "./dom.js";
 import { calm } from "./format.js";
-import { clauseAtTop, follow } from "./paper.js";
+import { follow } from "./paper.js";
 import { go } from "./place.js";
 import { ancestorsOf } from "./reading.js";
 import { state, watch } from "./state.js";
@@ -11,11 +11,16 @@ const MAX_MATCHES = 60;
 // A shorter outline is shown with its top level unfolded.
 const SHORT_OUTLINE = 60;
 const OPENING_CHARACTERS = 70;
+const PRINTED_NUMBER = /^(\p{L}{4,} )?\S+\s/u;
+const HEADINGS = new Set(["article", "attachment"]);
 
 const tree = byId("outline");
 const input = byId("go-to");
 // The clauses that the outline lists, by the nearest listed clause above them.
-let children, unfolded, current;
+let children;
+// Clauses with an edit of their own or in a sub-clause.
+let edited;
+let unfolded, current;
 
 export function startOutline() {
   watch(["reading"], () => {
@@ -23,12 +28,13 @@ export function startOutline() {
     const roots = children.get(undefined) ?? [];
     const size = roots.flatMap((root) => [root, ...(children.get(root.id) ?? [])]).length;
     unfolded = new Set(size <= SHORT_OUTLINE ? roots.map((root) => root.id) : []);
+    const touched = state.reading?.clauses.filter((c) => c.applied_edits + c.unapplied_edits) ?? [];
+    edited = new Set(touched.flatMap((clause) => [...ancestorsOf(clause), clause]));
     current = undefined;
     input.disabled = !state.reading;
     draw();
   });
-  watch(["reading", "clause"], () => track(state.clause));
-  byId("paper").addEventListener("scrollend", () => !selectionShows() && track(clauseAtTop()));
+  watch(["reading", "here"], track);
   input.addEventListener("input", draw);
   input.addEventListener("keydown", onInputKey);
   tree.addEventListener("keydown", onTreeKey);
@@ -44,11 +50,6 @@ const above = (clause) => ancestorsOf(clause).filter(listed);
 const idOf = (element) => Number(element.closest("[role=treeitem]")?.dataset.id);
 const itemOf = (id) => tree.querySelector(`[data-id="${id}"]`);
 const bare = (text) => text.toLowerCase().replace(/^(section|clause|§)|\s/g, "");
-
-function selectionShows() {
-  const box = byId("paper").querySelector(".selected")?.getBoundingClientRect();
-  return box && box.bottom > 0 && box.top < innerHeight;
-}
 
 function draw() {
   const wanted = bare(input.value.trim());
@@ -74,7 +75,7 @@ function matches(wanted) {
 }
 
 function item(clause, level, parent) {
-  const opening = clause.text.slice(0, OPENING_CHARACTERS).replace(/^\S+\s/, "");
+  const opening = clause.text.slice(0, OPENING_CHARACTERS).replace(PRINTED_NUMBER, "");
   const name = clause.kind === "definition" ? clause.heading : calm(clause.heading);
   const attributes = {
     role: "treeitem",
@@ -89,21 +90,22 @@ function item(clause, level, parent) {
     attributes,
     el("span.twisty"),
     clause.label && el("span.label", {}, clause.label),
-    el(name ? "span.heading" : "span.heading.opening", {}, name || clause.terms[0] || opening),
-    clause.applied_edits + clause.unapplied_edits > 0 &&
-      el("span.dot", { role: "img", "aria-label": "Amended" }),
+    el(name ? "span.heading" : "span.heading.opening", {}, name || opening),
+    edited.has(clause) && el("span.dot", { role: "img", "aria-label": "Amended" }),
   );
   row.style.setProperty("--level", level - 1);
   return row;
 }
 
 /** Marks where the reader is, unfolding no deeper than sections. */
-function track(id) {
-  const clause = state.reading?.byId.get(id);
+function track() {
+  const clause = state.reading?.byId.get(state.here);
   if (!clause) return;
   const path = [...above(clause), clause].filter(listed);
-  if (path.length > 1 && path[0].kind !== "section") unfolded.add(path[0].id);
-  current = (path.find((each) => !unfolded.has(each.id)) ?? path.at(-1))?.id;
+  for (const each of path.slice(0, -1)) if (HEADINGS.has(each.kind)) unfolded.add(each.id);
+  const shown = (path.find((each) => !unfolded.has(each.id)) ?? path.at(-1))?.id;
+  if (shown === current) return;
+  current = shown;
   const focused = tree.contains(document.activeElement);
   draw();
   itemOf(current)?.scrollIntoView({ block: "nearest" });

@@ -24,6 +24,8 @@ export function startPaper() {
     if (landed !== state.visit) land();
   });
   watch(["reading", "clause"], showSelection);
+  watch(["reading", "clause", "visit"], trackReader);
+  paper.addEventListener("scroll", trackReader, { passive: true });
   paper.addEventListener("click", onClick);
   paper.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || !event.target.matches(".clause")) return;
@@ -66,6 +68,13 @@ function showSelection() {
   if (state.reading) elementOf(state.clause)?.classList.add("selected");
 }
 
+function trackReader() {
+  const frame = paper.getBoundingClientRect();
+  const selected = paper.querySelector(".selected")?.getBoundingClientRect();
+  const shows = selected && selected.bottom > frame.top && selected.top < frame.bottom;
+  update({ here: state.reading && (shows ? state.clause : clauseAtTop()) });
+}
+
 function onClick(event) {
   if (!event.target.closest(".clause") || event.metaKey || event.ctrlKey || event.shiftKey) return;
   // Selecting first makes Back return to this clause.
@@ -83,7 +92,7 @@ export function follow(document, clause) {
 }
 
 /** The id of the first clause that shows. */
-export function clauseAtTop() {
+function clauseAtTop() {
   const top = paper.getBoundingClientRect().top + parseFloat(getComputedStyle(paper).scrollPaddingTop);
   const shows = (element) => element.getBoundingClientRect().bottom > top + 1;
   const run = [...paper.querySelectorAll(".run")].find(shows);
@@ -95,12 +104,12 @@ export function clauseAtTop() {
 export function step(direction, wanted = () => true) {
   if (!state.reading) return;
   const { clauses } = state.reading;
-  const from = state.clause ?? clauseAtTop();
-  let index = clauses.findIndex((clause) => clause.id === from);
-  if (state.clause !== null) index += direction;
+  let index = clauses.findIndex((clause) => clause.id === state.here);
+  if (state.here === state.clause) index += direction;
   while (clauses[index] && !wanted(clauses[index])) index += direction;
   if (!clauses[index]) return;
-  select(clauses[index].id);
-  elementOf(state.clause).focus({ preventScroll: true });
-  elementOf(state.clause).scrollIntoView({ block: "nearest" });
+  const { id } = clauses[index];
+  elementOf(id).focus({ preventScroll: true });
+  elementOf(id).scrollIntoView({ block: "nearest" });
+  select(id);
 }

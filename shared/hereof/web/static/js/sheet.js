@@ -2,7 +2,7 @@
 
 import { setText } from "./clause-text.js";
 import { el } from "./dom.js";
-import { calm, day, documentName, joined, kindName, plural } from "./format.js";
+import { calm, day, joined, kindName, plural } from "./format.js";
 import { warnings } from "./notices.js";
 import { ancestorsOf } from "./reading.js";
 
@@ -43,11 +43,8 @@ function header(document) {
 }
 
 function cautions(document) {
-  const { superseded_by: successor, unread_pages: unread, loose_edits: loose } = document;
+  const { unread_pages: unread, loose_edits: loose } = document;
   return [
-    successor && `This document is superseded by ${documentName(successor)}.`,
-    !document.in_force && !successor && "This document is not in force on the date shown.",
-    document.stale && "A newer upload of this file is not ready, so this is the previous text.",
     unread.length && `${plural(unread.length, "page")} could not be read: ${unread.join(", ")}.`,
     loose && `${plural(loose, "instruction")} to amend it could not be placed. See Changes.`,
     ...document.gaps.map((gap) => gap.description),

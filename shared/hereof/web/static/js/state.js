@@ -9,6 +9,8 @@ export const state = {
   asOf: null,
   // The selected clause's id.
   clause: null,
+  // The id of the clause being read: the selected one while it shows, or else the top one.
+  here: null,
   // Where to scroll to: { clause, quote }. Each visit is a new object, so a repeat counts.
   visit: null,
   // The matter's files, or null while they load, and the snapshot that they belong to.

@@ -5,6 +5,8 @@ import { byId } from "./dom.js";
 import { refreshFiles } from "./library.js";
 import { state, update } from "./state.js";
 
+const SHOW_MILLISECONDS = 700;
+
 export const chooseFiles = () => byId("file-input").click();
 
 export const dismissUpload = (upload) =>
@@ -57,15 +59,19 @@ async function send(files) {
   const uploads = files.map((each) => ({ ...each, matter: state.matter, status: "uploading" }));
   const again = (old) => uploads.some((it) => it.name === old.name && it.matter === old.matter);
   update({ uploads: [...state.uploads.filter((old) => !again(old)), ...uploads] });
+  let shownAt = 0;
   for (const upload of uploads) {
     const { matter, name, file } = upload;
     try {
       await call("PUT", `/files${matterPath(matter)}`, { query: { name }, body: file });
-      await refreshFiles();
-      dismissUpload(upload);
+      upload.sent = true;
     } catch (problem) {
       Object.assign(upload, { status: "refused", reason: problem.message });
-      update({ uploads: [...state.uploads] });
     }
+    // Listing the whole matter after each file would make a large drop quadratic.
+    if (upload !== uploads.at(-1) && Date.now() - shownAt < SHOW_MILLISECONDS) continue;
+    await refreshFiles();
+    update({ uploads: state.uploads.filter((each) => !each.sent) });
+    shownAt = Date.now();
   }
 }

@@ -1,0 +1,38 @@
+// Above the document: where the reader is, and whether the document is still in force.
+
+import { byId, el, fill } from "./dom.js";
+import { calm, clauseName, documentName } from "./format.js";
+import { linkTo } from "./links.js";
+import { ancestorsOf } from "./reading.js";
+import { state, watch } from "./state.js";
+
+const MAX_LEVELS = 3;
+
+export function startRunningHead() {
+  watch(["reading", "here", "files"], () => {
+    const clause = state.reading?.byId.get(state.here);
+    const path = clause ? [...ancestorsOf(clause), clause].filter((c) => c.label || c.heading) : [];
+    const crumb = ({ id, label, heading }) =>
+      linkTo("a", { clause: id }, clauseName({ label, heading: calm(heading) }));
+    fill(
+      byId("running-head"),
+      state.reading && linkTo("a", { clause: null }, documentName(state.document)),
+      path.slice(-MAX_LEVELS).map(crumb),
+      clause?.page && el("span.page", {}, `Page ${clause.page}`),
+    );
+  });
+  // This stays in sight, because a link can land a hundred pages past the title.
+  watch(["reading", "files"], () => {
+    const caution = state.reading && notCurrent(state.reading.document);
+    fill(byId("standing-notice"), caution).hidden = !caution;
+  });
+}
+
+function notCurrent({ superseded_by: successor, in_force: inForce, stale }) {
+  if (successor) {
+    const link = linkTo("a", { document: successor, clause: null }, documentName(successor));
+    return ["This is not current wording. It is superseded by ", link, "."];
+  }
+  if (!inForce) return "This document is not in force on the date shown.";
+  return stale && "This is the previous text: the file’s newer upload has not been read.";
+}

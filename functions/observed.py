@@ -9,16 +9,31 @@ from typing import Any, ParamSpec, TypeVar
 from aws_lambda_powertools import Logger, Metrics, Tracer
 from aws_lambda_powertools.logging.utils import copy_config_to_registered_loggers
 from aws_lambda_powertools.utilities.typing import LambdaContext
+from aws_xray_sdk.core import xray_recorder
+from aws_xray_sdk.core.emitters.udp_emitter import UDPEmitter
 
 Event = dict[str, Any]
 Handler = Callable[[Event, LambdaContext], Any]
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
 
+
+class DiscreetEmitter(UDPEmitter):  # type: ignore[misc]
+    """A traced AWS call records its exception's message, whatever Powertools is told."""
+
+    def send_entity(self, entity: Any) -> None:
+        remaining = [entity]
+        while remaining:
+            segment = remaining.pop()
+            segment.cause = {}
+            remaining += segment.subsegments
+        super().send_entity(entity)
+
+
 logger = Logger()
 metrics = Metrics()
-# Only AWS calls are traced. A trace of an HTTP call would hold its error's message.
 tracer = Tracer(patch_modules=["botocore"])
+xray_recorder.configure(emitter=DiscreetEmitter())
 
 # The package logs through the standard library.
 copy_config_to_registered_loggers(logger, include={logging.getLogger("hereof").name})

@@ -1,23 +1,42 @@
-"""Synthesizes the stack. It fails if cdk-nag finds anything that is not suppressed."""
+"""Synthesizes the stack into cdk.out. It fails if cdk-nag finds anything not suppressed."""
 
+import json
+import os
 from pathlib import Path
 
 from aws_cdk import App, Validations
 from cdk_nag import AwsSolutionsChecks
 
-from infra.settings import read_settings
+from infra.settings import project_context, read_settings
 from infra.stack import HereofStack
-from layers.contents import BUILT
+from layers.contents import ASSEMBLY, BUILT
+
+
+def new_app() -> App:
+    """Whatever the CDK CLI passes in takes precedence over these."""
+    app = App(context=project_context(), outdir=os.environ.get("CDK_OUTDIR", str(ASSEMBLY)))
+    checks = AwsSolutionsChecks(app, write_suppressions_to_cloud_formation=True)
+    Validations.of(app).add_plugins(checks)
+    return app
+
+
+def synthesize(app: App) -> None:
+    # The CDK reports findings through Node's exit code, which never reaches this process.
+    report = json.loads((Path(app.synth().directory) / "validation-report.json").read_text())
+    findings = [
+        violation["ruleName"]
+        for plugin in report["pluginReports"]
+        for violation in plugin["violations"]
+    ]
+    if findings:
+        raise SystemExit(f"Fix or suppress: {', '.join(findings)}")
 
 
 def main() -> None:
-    app = App()
+    app = new_app()
     settings = read_settings(app.node.try_get_context("hereof"))
     HereofStack(app, settings, Path(app.node.try_get_context("hereof:layers") or BUILT))
-    Validations.of(app).add_plugins(
-        AwsSolutionsChecks(app, write_suppressions_to_cloud_formation=True)
-    )
-    app.synth()
+    synthesize(app)
 
 
 if __name__ == "__main__":

@@ -128,6 +128,8 @@ def _own_environment(name: str, layers: Sequence[Layer]) -> dict[str, str]:
     }
     if contents.EMBEDDER in layers:
         environment["HEREOF_EMBEDDER_DIR"] = f"/opt/{contents.EMBEDDER_FOLDER}"
+        # ONNX Runtime would otherwise report to its makers.
+        environment["ORT_DISABLE_TELEMETRY"] = "1"
     if contents.RERANKER in layers:
         environment["HEREOF_RERANKER_DIR"] = f"/opt/{contents.RERANKER_FOLDER}"
     return environment

@@ -100,8 +100,8 @@ class Ingest(Construct):
         )
         self._foundation.search.allow_searching(function)
         self._foundation.search.allow_deleting(function)
-        self.chunk_queue.allow_sending(function)
-        self._index_queue.allow_sending(function)
+        for queue in self._queues:
+            queue.allow_sending(function)
         return function
 
     def _worker(self, name: str, description: str, layers: Sequence[Layer] = ()) -> Function:

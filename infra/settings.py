@@ -8,6 +8,7 @@ from msgspec import Meta
 
 from hereof.benchmark.suites import Suite
 from hereof.ports.services import DEFAULT_MAX_QUESTION_TOKENS, DEFAULT_MODEL
+from layers.contents import ROOT
 
 # A tenant's name goes into policies and paths as it is, so it has no character that either
 # would read as a wildcard, a separator or an escape.
@@ -17,7 +18,8 @@ KeyArn = Annotated[str, Meta(pattern=r"^arn:[a-z-]+:kms:[a-z0-9-]+:\d{12}:key/[\
 
 
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    tenants: Annotated[tuple[Tenant, ...], Meta(min_length=1, max_length=100)]
+    # A template may have 200 outputs, and each tenant has two.
+    tenants: Annotated[tuple[Tenant, ...], Meta(min_length=1, max_length=60)]
     stack_name: str = "Hereof"
     provider: Literal["anthropic", "bedrock"] = "anthropic"
     model: str = DEFAULT_MODEL
@@ -33,6 +35,11 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     requests_per_second: Positive = 25
     alarm_email: str | None = None
     benchmarks: tuple[Suite, ...] = ()
+
+
+def project_context() -> dict[str, Any]:
+    context: dict[str, Any] = json.loads((ROOT / "cdk.json").read_text())["context"]
+    return context
 
 
 def read_settings(context: Any) -> Settings:

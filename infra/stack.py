@@ -9,6 +9,7 @@ from infra.api import Api
 from infra.benchmark import Benchmark
 from infra.foundation import Foundation
 from infra.ingest import Ingest
+from infra.monitoring import Comparison
 from infra.query import Query
 from infra.settings import Settings
 from infra.tenants import TenantAccess
@@ -19,6 +20,8 @@ class HereofStack(Stack):
         super().__init__(
             scope, settings.stack_name, description="hereof: answers about a deal's documents"
         )
+        # W3005 is a redundant DependsOn. The CDK writes one from each function to its role.
+        self.add_metadata("cfn-lint", {"config": {"ignore_checks": ["W3005"]}})
         foundation = Foundation(self, settings, built_layers)
         ingest = Ingest(self, "Ingest", foundation)
         query = Query(self, "Query", foundation)
@@ -27,11 +30,19 @@ class HereofStack(Stack):
         for tenant in settings.tenants:
             TenantAccess(self, tenant, foundation.storage, api)
 
+        free_storage = foundation.search.domain.metric_free_storage_space()
+        foundation.monitoring.alarm(
+            "SearchStorageLow",
+            "Less than a quarter of the search domain's disk is free. Raise search_gigabytes.",
+            free_storage,
+            threshold=settings.search_gigabytes * 1024 / 4,
+            comparison=Comparison.LESS_THAN_THRESHOLD,
+        )
         functions = [function.resource for function in foundation.compute.functions]
         foundation.monitoring.add_row(
             {
                 "Function errors": [function.metric_errors() for function in functions],
                 "Function throttles": [function.metric_throttles() for function in functions],
-                "Free search storage": [foundation.search.domain.metric_free_storage_space()],
+                "Free search storage": [free_storage],
             }
         )

@@ -1,7 +1,6 @@
 """Builds the layers into build/layers from wheels for Lambda's platform. Needs no Docker."""
 
 import hashlib
-import json
 import shutil
 import subprocess
 import tempfile
@@ -9,7 +8,7 @@ from pathlib import Path
 
 from hereof.adapters.exported_model import is_exported
 from hereof.adapters.onnx_embedder import MODEL_FILE, TOKENIZER_FILE, model_files
-from infra.settings import Settings, read_settings
+from infra.settings import Settings, project_context, read_settings
 from layers import contents
 from layers.contents import BUILT, ROOT, Layer
 from layers.runtime import UV, runtime_python
@@ -103,8 +102,7 @@ def _emptied(folder: Path) -> Path:
 
 
 def main() -> None:
-    context = json.loads((ROOT / "cdk.json").read_text())["context"]
-    build(BUILT, ROOT / "constraints.txt", read_settings(context["hereof"]))
+    build(BUILT, ROOT / "constraints.txt", read_settings(project_context()["hereof"]))
 
 
 if __name__ == "__main__":

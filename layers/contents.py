@@ -5,9 +5,10 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILT = ROOT / "build" / "layers"
+ASSEMBLY = ROOT / "cdk.out"
 
 PYTHON_VERSION = "3.13"
-# Amazon Linux 2023, on which that runtime is built, has glibc 2.34.
+# That runtime is Amazon Linux 2023, with glibc 2.34. ONNX Runtime crashes on Lambda's Arm.
 PLATFORM = "x86_64-manylinux_2_34"
 
 # Lambda unpacks every layer into /opt. These are relative to it.

@@ -19,12 +19,12 @@ export AWS_ACCESS_KEY_ID={tenant} AWS_SECRET_ACCESS_KEY=local AWS_DEFAULT_REGION
 export AWS_ENDPOINT_URL={aws} BUCKET={bucket}
 export API={api}
 
-python -c "import boto3; boto3.client('s3').upload_file(
-    'shared/hereof/demo_deal/credit-agreement.txt', '$BUCKET', '{tenant}/deal/credit-agreement.txt')"
+FILE=shared/hereof/demo_deal/credit-agreement.txt KEY={tenant}/deal/credit-agreement.txt
+python -c "import boto3; boto3.client('s3').upload_file('$FILE', '$BUCKET', '$KEY')"
 
 signed() {{ curl -s --aws-sigv4 aws:amz:{region}:execute-api --user {tenant}:local "$@"; }}
 signed $API/tenants/{tenant}/matters/deal/documents
-signed $API/tenants/{tenant}/matters/deal/questions --json '{{"text": "What is the commitment fee?"}}'
+signed $API/tenants/{tenant}/matters/deal/questions --json '{{"text": "What is the Commitment?"}}'
 signed $API/tenants/{tenant}/matters/deal/questions/THE_ID
 
 hereof show 6.04 --matter deal --endpoint $API --tenant {tenant}

@@ -5,7 +5,7 @@ import json
 import logging
 import threading
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import boto3
 from botocore.config import Config
@@ -31,6 +31,7 @@ class Call:
     # The process that made the call, if a function did.
     container: str | None
     accesses: tuple[Access, ...]
+    body: bytes = field(repr=False)
 
     @property
     def action(self):
@@ -119,7 +120,8 @@ class Aws(LoopbackServer):
             return error_response(service, 403, "AccessDenied")
 
         needed = tuple(actions.needed(request, service, self.template))
-        call = Call(principal, request.headers.get("X-Amz-Security-Token"), needed)
+        container = request.headers.get("X-Amz-Security-Token")
+        call = Call(principal, container, needed, request.get_data())
         self.calls.append(call)
         refused = [each for each in needed if not allows(self.principals[principal], each)]
         if refused:

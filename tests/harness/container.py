@@ -85,7 +85,9 @@ def serve(start):
 
 
 def main():
-    for module in sys.argv[1:]:
+    path, preloaded = json.loads(sys.argv[1])
+    sys.path[:0] = path
+    for module in preloaded:
         importlib.import_module(module)
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     for line in sys.stdin:

@@ -25,7 +25,9 @@ PRELOADED = (
     "anthropic",
     "aws_lambda_powertools.event_handler",
     "aws_lambda_powertools.utilities.batch",
+    "aws_xray_sdk.core",
     "boto3",
+    "hereof.cloud.ingest",
     "opensearchpy",
 )
 # Installed for the laptop or for development, and in no layer.
@@ -99,7 +101,8 @@ class Function:
         ]
         self.idle = []
         reserved = resource.properties.get("ReservedConcurrentExecutions", MAX_CONTAINERS)
-        self.slots = threading.Semaphore(min(reserved, MAX_CONTAINERS))
+        self.capacity = min(reserved, MAX_CONTAINERS)
+        self.slots = threading.Semaphore(self.capacity)
 
 
 class Lambdas:
@@ -119,10 +122,12 @@ class Lambdas:
         self._listener.bind(str(folder / "runtime"))
         self._listener.listen()
         script = str(Path(__file__).with_name("container.py"))
+        python = [runtime_python(), "-I", "-S"] if built_layers else [sys.executable, "-P"]
+        in_every_function = self._layer_paths([contents.CODE, contents.BASE])
         self._forker = subprocess.Popen(
-            [runtime_python(), "-I", "-S", script]
-            if built_layers
-            else [sys.executable, "-P", script, *PRELOADED],
+            [*python, script, json.dumps([in_every_function, PRELOADED])],
+            # The X-Ray SDK reads these when it is imported.
+            env=os.environ | environment | {"LAMBDA_TASK_ROOT": str(assembly)},
             stdin=subprocess.PIPE,
             text=True,
         )
@@ -162,6 +167,13 @@ class Lambdas:
             for container in self.functions[name].idle:
                 container.kill()
 
+    def wait_until_idle(self):
+        """A step outlives an execution that was stopped or that timed out."""
+        for function in self.functions.values():
+            for _ in range(function.capacity):
+                function.slots.acquire()
+            function.slots.release(function.capacity)
+
     def logs(self):
         return "".join(path.read_text() for path in sorted(self._folder.glob("*.log")))
 
@@ -180,7 +192,7 @@ class Lambdas:
             "handler": function.resource.properties["Handler"],
             "timeout": function.timeout,
             "environment": self._environment_of(function, name, code),
-            "path": [str(code), *self._layer_paths(function)],
+            "path": [str(code), *self._layer_paths(function.layers)],
             "forbidden": [] if self._built_layers else _outside(function.layers),
             "log": str(self._folder / f"{function.name}.log"),
             "socket": self._listener.getsockname(),
@@ -189,10 +201,10 @@ class Lambdas:
         self._containers[name] = Container(name, self._listener.accept()[0])
         return self._containers[name]
 
-    def _layer_paths(self, function):
+    def _layer_paths(self, layers):
         if not self._built_layers:
             return []
-        return [str(self._built_layers / layer.name / "python") for layer in function.layers]
+        return [str(self._built_layers / layer.name / "python") for layer in layers]
 
     def _environment_of(self, function, container, code):
         own = {name: self._localized(function, text) for name, text in function.environment.items()}

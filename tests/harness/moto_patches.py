@@ -1,4 +1,4 @@
-"""Changes to moto's private Step Functions code. Each has a canary in test_moto_patches.py."""
+"""Changes to private code of moto's. Each has a canary in tests/stack/test_harness.py."""
 
 import json
 import logging

@@ -51,6 +51,15 @@ class Queues:
                 sqs.delete_message(**receipt)
         return bool(messages)
 
+    def hand_over(self, mapping, body):
+        """Invoke the function with one message that is on no queue, and say if it succeeded."""
+        message = {"MessageId": "1", "ReceiptHandle": "", "Attributes": {}, "MD5OfBody": ""}
+        return not self._failures(mapping, [message | {"Body": body}])
+
+    def take_all(self):
+        """Remove what waits on each mapped queue, as pairs of the mapping and a message's body."""
+        return [(each, body) for each in self.mappings for body in self.take(self.queue_of(each))]
+
     def take(self, queue):
         """Remove every message, and return their bodies."""
         sqs = self._aws.client("sqs")
@@ -59,13 +68,8 @@ class Queues:
             sqs.delete_message(QueueUrl=queue.ref, ReceiptHandle=message["ReceiptHandle"])
         return [message["Body"] for message in messages]
 
-    def send(self, queue, body):
-        self._aws.client("sqs").send_message(QueueUrl=queue.ref, MessageBody=body)
-
-    def take_dead_letters(self):
-        sources = {self.queue_of(mapping).arn for mapping in self.mappings}
-        queues = (each for each in self._template.of_type("SQS::Queue") if each.arn not in sources)
-        return [body for queue in queues for body in self.take(queue)]
+    def send(self, mapping, body):
+        self._aws.client("sqs").send_message(QueueUrl=self.queue_of(mapping).ref, MessageBody=body)
 
     def _function(self, mapping):
         return self._lambdas.at(mapping.properties["FunctionName"]).name

@@ -7,8 +7,10 @@ import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from hereof.adapters.opensearch_index import OpenSearchIndex
+from hereof.adapters.sqlite_index import SqliteIndex
 from layers import contents
-from layers.build import copy_default_embedder, copy_exported_model
+from layers.build import copy_default_embedder
 from tests.harness import moto_patches
 from tests.harness.aws import Aws
 from tests.harness.deployment import deploy
@@ -19,7 +21,7 @@ from tests.harness.machines import Machines
 from tests.harness.queues import Queues
 from tests.harness.stand_ins import Textract, forwarding_to
 from tests.harness.synthesis import synthesize, template_of
-from tests.harness.template import Template
+from tests.harness.template import REGION, Template
 from tests.harness.tenant import Tenant
 from tests.harness.traces import TraceDaemon
 from tests.harness.triggers import Triggers
@@ -28,7 +30,8 @@ from tests.support.opensearch import search_endpoint
 
 # Set to 1 to run the functions from build/layers, on the runtime's own version of Python.
 USE_BUILT_LAYERS = "HEREOF_TEST_BUILT_LAYERS"
-SETTLE_SECONDS = 900
+SETTLE_SECONDS = 600
+EMBEDDED_INDEX = "index.db"
 
 
 class LocalStack(ExitStack):
@@ -114,7 +117,11 @@ class LocalStack(ExitStack):
 
         self.model = self.enter_context(ModelServer())
         self.search_url = self.enter_context(search_endpoint())
-        self.embedded_index = None if self.search_url else folder / "index.db"
+        self.index = (
+            OpenSearchIndex(self.search_url, REGION)
+            if self.search_url
+            else SqliteIndex(folder / EMBEDDED_INDEX)
+        )
         self.textract = Textract()
         self.traces = self._started(TraceDaemon())
         self.aws = self._started(Aws(self.template, self._aws_port))
@@ -143,7 +150,7 @@ class LocalStack(ExitStack):
         built = contents.BUILT if os.environ.get(USE_BUILT_LAYERS) else None
         copy_default_embedder(folder / contents.EMBEDDER_FOLDER)
         if reranker := self._settings.get("reranker"):
-            copy_exported_model(reranker, folder / contents.RERANKER_FOLDER)
+            (folder / contents.RERANKER_FOLDER).symlink_to(contents.ROOT / reranker)
         # All that differs from AWS: where each service is.
         environment = {
             "ANTHROPIC_BASE_URL": self.model.url,
@@ -151,7 +158,7 @@ class LocalStack(ExitStack):
             "AWS_ENDPOINT_URL": self.aws.url,
             "AWS_XRAY_DAEMON_ADDRESS": self.traces.address,
             "HEREOF_SEARCH_ENDPOINT": (
-                self.aws.url if self.search_url else f"file:{self.embedded_index}"
+                self.aws.url if self.search_url else f"file:{folder / EMBEDDED_INDEX}"
             ),
         }
         return Lambdas(self.template, assembly, folder, environment, built)

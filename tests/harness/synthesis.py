@@ -31,6 +31,15 @@ SUITE = {
     "schedule": "cron(0 3 ? * MON *)",
 }
 SETTINGS = {"tenants": ["acme", "acme-2"], "benchmarks": [SUITE]}
+OTHER_SETTINGS = {
+    "alarm_email": "operations@example.com",
+    "key_arn": "arn:aws:kms:us-east-1:123456789012:key/7a1d0c3e-55b2-4f6a-9c08-e2d4b6a8f013",
+    "provider": "bedrock",
+    "reranker": "models/reranker",
+    "search_instance": "m7g.large.search",
+    "search_nodes": 3,
+    "summaries": True,
+}
 
 
 def synthesize(**settings):

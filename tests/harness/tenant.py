@@ -1,7 +1,6 @@
 """A tenant's client: boto3 for the bucket, and signed HTTP for the API."""
 
 import json
-import time
 from urllib.parse import quote, urlencode
 
 import urllib3
@@ -10,8 +9,6 @@ from botocore.awsrequest import AWSRequest
 from botocore.credentials import Credentials
 
 from tests.harness.template import REGION
-
-ANSWER_SECONDS = 600
 
 
 class Tenant:
@@ -70,13 +67,6 @@ class Tenant:
 
     def query(self, matter, query_id):
         return self.call("GET", matter, f"questions/{query_id}")
-
-    def wait_for(self, matter, query_id):
-        deadline = time.monotonic() + ANSWER_SECONDS
-        while (query := self.query(matter, query_id))["status"] == "running":
-            assert time.monotonic() < deadline
-            time.sleep(0.2)
-        return query
 
     def ask(self, matter, text, **options):
         """The stored query, once the stack is at rest."""

@@ -44,7 +44,7 @@ def matter():
 
 @pytest.fixture(scope="session")
 def deal(deployed):
-    """The name of acme's matter that holds the demo deal. Ask it questions, but do not change it."""
+    """The matter of acme's that holds the demo deal. Ask it questions, but do not change it."""
     name = f"deal-{uuid.uuid4().hex[:8]}"
     deployed.tenant("acme").add(name, deal_files())
     return name

@@ -28,14 +28,14 @@ def add_suites(scope: Construct, machine: sfn.StateMachine, foundation: Foundati
         machine.metric_failed(),
     )
     monitoring.alarm("BenchmarkTimedOut", "A benchmark timed out.", machine.metric_timed_out())
-    _check(foundation.settings)
+    check_suites(foundation.settings)
     for suite in foundation.settings.benchmarks:
         if suite.schedule:
             _schedule(Construct(scope, f"Suite-{suite.name}"), machine, suite, suite.schedule)
         _monitor(monitoring, suite)
 
 
-def _check(settings: Settings) -> None:
+def check_suites(settings: Settings) -> None:
     names = [suite.name for suite in settings.benchmarks]
     for suite in settings.benchmarks:
         reranks = any(each.rerank for each in configurations_named(suite.configurations))

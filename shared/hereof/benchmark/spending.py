@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from hereof.answering.modes import NAVIGATION_TOKENS
 from hereof.benchmark.archive import run_key
 from hereof.benchmark.runs import Job, Run
-from hereof.catalog.records import read, update
+from hereof.catalog.records import update
 from hereof.domain.errors import InvalidInput, NotFound
 from hereof.domain.usage import Call
 from hereof.ports.store import Store
@@ -55,10 +55,6 @@ def open_ledger(store: Store, run: Run, max_dollars: float | None) -> None:
         return replace(ledger, cap=ledger.cap if max_dollars is None else max_dollars, reserved={})
 
     update(store, run.matter, _key(run), Ledger, opened)
-
-
-def read_ledger(store: Store, run: Run) -> Ledger:
-    return _existing(read(store, run.matter, _key(run), Ledger)[0])
 
 
 def reserve(store: Store, run: Run, job: Job) -> bool:

@@ -17,7 +17,11 @@ SOME_OTHER_INSTRUMENT = "that instrument"
 
 _BODY_UNITS = ("Section", "Clause", "Paragraph", "Article")
 _UNITS = "|".join((*_BODY_UNITS, *ATTACHMENT_WORDS, "Part", "Recital", "Annexes", "Appendices"))
-_UNIT = re.compile(rf"(?:\b(?i:(?:sub-?)?(?P<unit>{_UNITS})s?)(?![A-Za-z])|§§?)\s?")
+_UNIT = re.compile(
+    # The look-ahead only saves time: most words are ruled out by their first two letters.
+    r"(?:\b(?=[SsCcPpAaEeRr][ecularnptdxECULARNPTDX])"
+    rf"(?i:(?:sub-?)?(?P<unit>{_UNITS})s?)(?![A-Za-z])|§§?)\s?"
+)
 _LIMBS = r"(?: ?\((?:[a-z]{1,2}|[ivxl]{3,6}|[A-Z]{1,2}|[IVX]{3,5}|[0-9]{1,2})\)){1,7}"
 _NUMBER = (
     r"[0-9]{1,2}\.[A-Z]|[0-9]{1,4}[A-Z]?(?:\.[0-9]{1,4}[A-Z]?){0,6}(?:-[0-9]{1,4})?"

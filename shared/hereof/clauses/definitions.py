@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from hereof.clauses.layout import Layout, Lead
 from hereof.clauses.markers import Marker, Reading
@@ -36,9 +36,7 @@ _BARE_ENTRY = re.compile(
 )
 _COLUMN_ENTRY = re.compile(rf"(?P<term>{_NAME})(?: \||:| [–—-]) \S")
 _NOT_A_TERM = re.compile(r"(?:This|That|It|Which|Such|Any|The|By|If|In|For|As|Section|Article)\b")
-_ENTRY_START = re.compile(
-    r"(?:(?<=\s)(?=[“\"‘])|(?<![^\n])|(?<=[.;:] )|(?<=[.;][”\"] ))(?=[“\"‘'A-Z0-9\[])"
-)
+_ENTRY_START = re.compile(r"\n(?=[“\"‘'A-Z0-9])| (?=[“\"‘])|[.;:][”\"]? (?=['A-Z0-9])")
 _OPEN_QUOTE = re.compile(r"(?:“|(?<!\S)\")[^“”\"\n]+\Z")
 _ABOUT_DEFINITIONS = re.compile(
     r"(?i:definition|defined terms|meanings?\b|glossary|interpretation)"
@@ -80,16 +78,16 @@ def find_entries(layout: Layout, start: int, end: int, context: str) -> list[Mar
     text = layout.text
     expected = expects_definitions(context + text[start : start + 300])
     entries: list[Marker] = []
-    for candidate in _ENTRY_START.finditer(text, start, end):
-        at = candidate.start()
+    candidates = (match.end() for match in _ENTRY_START.finditer(text, start, end))
+    for at in chain([start] if layout.starts_line(start) else [], candidates):
         # A table may give the term twice, once in each column.
-        if (entries and at < entries[-1].end + 4 and text[at - 1] != "\n") or _in_quotes(text, at):
+        if entries and at < entries[-1].end + 4 and text[at - 1] != "\n":
             continue
         terms, certainty = entry_terms(text, at, expected=expected), 1.0
         if not terms and expected:
             terms, certainty = _unannounced_terms(layout, at), 0.55
         weight = _LEAD_WEIGHTS.get(layout.lead(at), 0.0) * certainty if terms else 0.0
-        if weight and layout.block_at(at).kind != "footnote":
+        if weight and layout.block_at(at).kind != "footnote" and not _in_quotes(text, at):
             reach = text.find(terms[-1], at) + len(terms[-1])
             reach += text[reach : reach + 1] in ('"', "”")
             entries.append(Marker("definition", at, reach, "\n".join(terms), weight, _READINGS))

@@ -15,7 +15,7 @@ _HEAD_NOUN = re.compile(r"[A-Za-z]+(?= (?:of|in|to|for) )|[A-Za-z]+$")
 
 class Glossary:
     def __init__(self, terms: Iterable[str]) -> None:
-        defined = dict.fromkeys(term for term in terms if _FIRST_WORD.match(term))
+        defined = dict.fromkeys(term for term in terms if _is_worth_linking(term))
         spellings = {spelling: term for term in defined for spelling in _spellings(term)}
         spellings.update({term: term for term in defined})
         self._terms = spellings
@@ -44,6 +44,12 @@ class Glossary:
                     covered = end
                     yield Mention("term", Span(start, end), term)
                     break
+
+
+def _is_worth_linking(term: str) -> bool:
+    """Rules of construction define "or" and "including", which are in every clause."""
+    common = term.islower() and (len(term) < 6 or term.startswith(("here", "includ", "through")))
+    return bool(_FIRST_WORD.match(term)) and not common
 
 
 def _spellings(term: str) -> Iterator[str]:

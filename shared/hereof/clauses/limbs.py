@@ -11,7 +11,7 @@ from hereof.clauses.numerals import column_value, letter_value, roman_value
 _NUMERAL = r"[a-z]{1,7}|[A-Z]{1,6}|[0-9]{1,3}"
 _LIMB = re.compile(
     rf"\( ?(?P<bracketed>{_NUMERAL}|[ivx](?: ?[ivx]){{1,5}}) ?\)"
-    r"|(?<!\S)(?P<open>[a-zA-Z]|[ivx]{2,6}|[IVX]{2,6}|[0-9]{1,2})(?P<stop>[.)])(?=\s|[A-Z][a-z])"
+    r"|(?<!\S)(?=\w{1,6}[.)])(?P<open>[a-zA-Z]|[ivx]{2,6}|[IVX]{2,6}|[0-9]{1,2})(?P<stop>[.)])(?=\s|[A-Z][a-z])"
 )
 _CONTINUES_CITATION = re.compile(
     r"[,;.)]|\s(?:above|below|here(?:of|in)|of this|through \(|(?:and|or|to) \(\w{1,4}\)[ ,.])"
@@ -51,7 +51,7 @@ def find_limbs(layout: Layout, start: int, end: int) -> Iterator[Marker]:
             continue
         capital = text[match.end() : match.end() + 2].lstrip()[:1].isupper()
         if (first or stacked) and lead is not Lead.BLOCK:
-            weight, form = _AFTER_NUMBER, ""
+            weight, form = _AFTER_NUMBER, "" if capital else "inline"
         elif lead is Lead.CITATION:
             continue
         else:
@@ -71,7 +71,8 @@ def _weigh(lead: Lead, capital: bool, numeral: str, unbracketed: bool) -> tuple[
         if lead is Lead.TITLE and capital and not unbracketed:
             return 1.0, ""
         return weight, "inline"
-    return weight - 0.6 * unbracketed, "inline" if lead is Lead.WRAPPED and not capital else "set"
+    form = "sentence" if capital else "inline" if lead is Lead.WRAPPED else "fragment"
+    return weight - 0.6 * unbracketed, form
 
 
 @lru_cache(maxsize=1024)

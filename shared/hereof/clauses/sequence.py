@@ -7,6 +7,7 @@ marker, count it in an open list, or open a list with it. Markers earn their wei
 irregularity has a cost.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,8 +15,10 @@ from typing import NamedTuple
 
 from hereof.clauses.markers import Marker, Path, Reading
 
-BEAM_WIDTH = 10
-BEAM_MARGIN = 16.0
+BEAM_WIDTH = 8
+# How far behind the best a hypothesis may fall. Sections may jump further than limbs do.
+NUMBER_MARGIN = 14.0
+LIMB_MARGIN = 7.0
 MAX_OPEN_LISTS = 9
 
 OPEN_LIST = 2.5
@@ -23,6 +26,7 @@ OPEN_SAME_SERIES = 1.0
 SKIP_A_LEVEL = 1.5
 CLOSE_LIST = 0.1
 CHANGE_OF_FORM = 1.5
+CHANGE_OF_CASE = 0.4
 MISSING_NUMBER = 2.0
 MISSING_PARENT = 0.4
 REPEATED_NUMBER = 3.5
@@ -32,6 +36,7 @@ LEAVE_QUOTED_LIST = 5.0
 NEXT_INSTRUCTION = 4.0
 # The least weight of a marker that starts a sentence. A quotation does not end before one does.
 SET_APART = 1.9
+FAINT = 0.5
 # Quoted markers earn less, so that a quotation cannot swallow the document's own numbering.
 QUOTED_SHARE = 0.8
 
@@ -47,6 +52,7 @@ class OpenList(NamedTuple):
 
 
 State = tuple[OpenList, ...]
+_SET_APART_FORMS = ("sentence", "fragment")
 _QUOTATION = OpenList("quotation", (), ())
 
 
@@ -73,17 +79,22 @@ class _Trail(NamedTuple):
     earlier: "_Trail | None"
 
 
+_UNREACHED = (-math.inf, None)
+
+
 def best_sequence(markers: Sequence[Marker], *, starts_anywhere: bool = False) -> list[Placement]:
     beam: dict[State, tuple[float, _Trail | None]] = {(): (0.0, None)}
     for marker in markers:
         following = {} if marker.role == "quotation" else dict(beam)
+        margin = LIMB_MARGIN if marker.role in ("limb", "definition") else NUMBER_MARGIN
+        floor = next(iter(beam.values()))[0] - margin
         for state, (score, trail) in beam.items():
             for gain, reached, placement in _moves(state, marker, starts_anywhere):
-                if reached not in following or following[reached][0] < score + gain:
-                    extended = _Trail(placement, trail) if placement else trail
-                    following[reached] = (score + gain, extended)
+                total = score + gain
+                if total >= floor and total > following.get(reached, _UNREACHED)[0]:
+                    following[reached] = (total, _Trail(placement, trail) if placement else trail)
         ranked = sorted(following.items(), key=lambda item: -item[1][0])[:BEAM_WIDTH]
-        floor = ranked[0][1][0] - BEAM_MARGIN
+        floor = ranked[0][1][0] - margin
         beam = {state: scored for state, scored in ranked if scored[0] >= floor}
     _, trail = next(iter(beam.values()))
     placements = []
@@ -129,16 +140,24 @@ def _counting_moves(
     elif quoting and marker.weight >= SET_APART:
         leaving = -NEXT_INSTRUCTION
     for depth in range(len(own)):
-        if step := _continue(own, depth, marker, reading):
+        if own[depth].series == reading.series and (step := _continue(own, depth, marker, reading)):
             placement = Placement(marker, reading, depth, opens_list=False)
             yield _Move(marker.weight - step[0] - leaving, step[1], placement)
-    if not quoting or marker.instructs or marker.follows_quotation:
+    # Only a marker that looks like the start of a clause can open a list in its middle.
+    opens = marker.weight > FAINT or reading.path == (1,) or marker.role == "number"
+    if opens and (not quoting or marker.instructs or marker.follows_quotation):
         cost = 0.0 if starts_anywhere and marker.start == 0 else _opening_cost(own, reading)
         if marker.role == "number" and not own:
             cost -= OPEN_LIST
         reached = _open(own, marker, reading)
         placement = Placement(marker, reading, len(reached) - 1, opens_list=True)
         yield _Move(marker.weight - cost - min(leaving, 0.0), reached, placement)
+        # A list whose first item was missed goes where its series usually does.
+        for depth in range(1, len(own) if reading.path > (1,) else 0):
+            if USUAL_NESTING.get(own[depth - 1].series) == reading.series != own[depth].series:
+                placement = Placement(marker, reading, depth, opens_list=True)
+                gain = marker.weight - cost + CLOSE_LIST
+                yield _Move(gain, _open(own[:depth], marker, reading), placement)
 
 
 def _opening_cost(state: State, reading: Reading) -> float:
@@ -171,7 +190,8 @@ def _continue(
     level = max(len(path) - 1, 0)
     forms += ("",) * (level + 1 - len(forms))
     if marker.form and forms[level] != marker.form:
-        cost += CHANGE_OF_FORM * bool(forms[level])
+        only_case = forms[level] in _SET_APART_FORMS and marker.form in _SET_APART_FORMS
+        cost += CHANGE_OF_CASE if only_case else CHANGE_OF_FORM * bool(forms[level])
         forms = (*forms[:level], marker.form, *forms[level + 1 :])
     cost += CLOSE_LIST * (len(state) - depth - 1)
     return cost, (*state[:depth], OpenList(series, path, forms))

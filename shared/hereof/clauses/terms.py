@@ -44,7 +44,7 @@ def _quoted(text: str) -> Iterator[str]:
         defining = DEFINING_WORDS.match(text, end)
         if defining and not capital:
             # Rules of construction ("the word "to" means ...") would link every clause to them.
-            construed = _ABOUT_WORDS.search(before[-90:]) or len(term) < 6
+            construed = _ABOUT_WORDS.search(before[-90:])
             defining = None if construed or "mean" not in defining[0] else defining
         if defining or (named and not _CAPTIONED.search(before[-30:])):
             last_end = end

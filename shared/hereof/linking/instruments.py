@@ -1,7 +1,7 @@
 """One document's clauses, indexed by label and by defined term."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,7 +14,7 @@ _POINTER = re.compile(
     r"|[|”\"] ?(?:Sections?|Clause|§|Preamble|Recitals?|[0-9]+\.[0-9])"
 )
 _LONGEST_POINTER = 260
-_CITES_PARAGRAPHS = re.compile(r"\b[Pp]aragraphs? [0-9]")
+_CITES_NUMBER = re.compile(r"([Pp]aragraph|[Ss]ection|[Cc]lause)s? [0-9]")
 
 
 @dataclass(frozen=True)
@@ -72,11 +72,11 @@ class Instrument:
     @cached_property
     def paragraphed_scopes(self) -> set[tuple[int, ...]]:
         """Where the numbers are called paragraphs, so that "Clause 4" is the main agreement's."""
-        return {
-            self.scopes[clause.id][:1]
-            for clause, text in zip(self.clauses, self.texts, strict=True)
-            if _CITES_PARAGRAPHS.search(text)
-        }
+        balance: Counter[tuple[int, ...]] = Counter()
+        for clause, text in zip(self.clauses, self.texts, strict=True):
+            for unit in _CITES_NUMBER.findall(text):
+                balance[self.scopes[clause.id][:1]] += 2 if unit.lower() == "paragraph" else -1
+        return {scope for scope, paragraphs in balance.items() if paragraphs > 0}
 
     def clause(self, clause_id: int) -> TreeNode:
         return self.clauses[self.positions[clause_id]]

@@ -94,7 +94,8 @@ class Resolver:
             # A term that is defined twice means, within each section, what that section says.
             around = {clause.id for clause in here.lineage(origin) if clause.kind != "article"}
             close = [t for t in targets if any(c.id in around for c in here.lineage(t.clause))]
-            return tuple(close[:1]) or targets
+            opens = here.clause(targets[0].clause).kind in ("preamble", "recital")
+            return tuple(close[:1]) or (targets[:1] if opens else targets)
         return targets
 
     def _define(self, here: Instrument, origin: int, term: str) -> tuple[Ref, ...]:
@@ -168,7 +169,8 @@ class Resolver:
         base, scope = self._base(here), here.scopes[origin][:1]
         own: tuple[Instrument, int | None] = (here, origin)
         attached = bool(scope) and here.clause(scope[0]).kind == "attachment"
-        if mention.unit in _MAIN_UNITS and scope in here.paragraphed_scopes and not mention.local:
+        apart = (attached or base or here.label) and not mention.local
+        if apart and mention.unit in _MAIN_UNITS and scope in here.paragraphed_scopes:
             if (base or here.label) and not here.amends:
                 return [(base, None)] if base else []
             if attached:
@@ -193,6 +195,8 @@ class Resolver:
             start = within.id if within else origin if there is here and not rest else None
             if whole := self._whole_document(label):
                 there, within = whole[0], None
+            elif label_key(there.label).endswith(label_key(label)):
+                continue
             elif found := find_label(there, label, start):
                 within = found[0]
             elif (base := self._base(there)) and (found := find_label(base, label, None)):

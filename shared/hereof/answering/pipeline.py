@@ -9,7 +9,12 @@ from hereof.answering.exhaustive import batches, documents_to_read
 from hereof.answering.inquiry import Inquiry
 from hereof.answering.modes import choose_mode
 from hereof.answering.replies import Findings, Selection, parse
-from hereof.answering.sources import extract_sources, provisions_cited, whole_matter_sources
+from hereof.answering.sources import (
+    all_caveats,
+    extract_sources,
+    provisions_cited,
+    whole_matter_sources,
+)
 from hereof.answering.writing import checked_draft, provisions_only, written_answer
 from hereof.domain.answers import Answer
 from hereof.domain.provisions import Evidence
@@ -41,7 +46,10 @@ def inject(inquiry: Inquiry) -> Answer:
     request = prompts.inject_request(inquiry.model, inquiry.question, sources.prompt)
     draft, checked = checked_draft(inquiry, request, sources)
     cited = provisions_cited(matter, checked.citations)
-    evidence = Evidence(cited, tuple(caveats(matter, [p.document for p in cited] or names)))
+    # What was not found could be in any paper that is missing.
+    found_all = cited and all(part.answered for part in draft.parts)
+    warnings = tuple(caveats(matter, cited)) if found_all else all_caveats(matter, names)
+    evidence = Evidence(cited, warnings)
     return written_answer(inquiry, draft, checked, evidence, full_reading(matter, names))
 
 
@@ -83,7 +91,7 @@ def read(inquiry: Inquiry) -> str:
     work.next_document, work.next_provision = batch.next_document, batch.next_provision
     if work.next_document < len(work.to_read):
         return "read"
-    work.evidence = replace(work.evidence, warnings=tuple(caveats(inquiry.matter, work.to_read)))
+    work.evidence = replace(work.evidence, warnings=all_caveats(inquiry.matter, work.to_read))
     return "answer"
 
 

@@ -118,9 +118,15 @@ def whole_matter_sources(matter: PinnedMatter) -> Sources:
             for provision in (p for name in members for p in whole_document(matter, name)):
                 if provision.amended_by:
                     sources.add_wording(provision)
-        for note in caveats(matter, members):
+        for note in all_caveats(matter, members):
             sources.note(note)
     return sources
+
+
+def all_caveats(matter: PinnedMatter, names: Sequence[str]) -> tuple[str, ...]:
+    """What could affect any provision of these documents."""
+    provisions = (provision for name in names for provision in whole_document(matter, name))
+    return tuple(caveats(matter, provisions, names))
 
 
 def provisions_cited(matter: PinnedMatter, citations: Sequence[Citation]) -> tuple[Provision, ...]:

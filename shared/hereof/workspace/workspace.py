@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from hereof.answering import queries, steps
-from hereof.answering.retention import withdraw_answers
+from hereof.answering.retention import LONGEST_QUERY_SECONDS, withdraw_answers
 from hereof.catalog.holds import hold
 from hereof.catalog.pinned import PinnedMatter, pin, read_whole
 from hereof.domain.amendments import Changes
@@ -27,8 +27,6 @@ from hereof.retrieval.outline import outline
 from hereof.workspace.document_cards import document_cards
 
 T = TypeVar("T")
-
-_LONGEST_QUERY_SECONDS = 6 * 3600
 
 
 class Workspace:
@@ -113,7 +111,7 @@ class Workspace:
     def ask(self, matter: str, question: Question, progress: Progress = no_progress) -> Answer:
         services, matter_id, holder = self.services, self._id(matter), secrets.token_hex(8)
         # Held from the first moment, or a concurrent `add` could delete it before the run.
-        snapshot = hold(services.store, matter_id, holder, _LONGEST_QUERY_SECONDS).snapshot.id
+        snapshot = hold(services.store, matter_id, holder, LONGEST_QUERY_SECONDS).snapshot.id
         try:
             query = queries.submit(services, matter_id, question, self.asked_by, snapshot=snapshot)
             query = self.run(matter, query.id, progress)
@@ -133,7 +131,7 @@ class Workspace:
         snapshot = self.query(matter, query_id).snapshot
         state = {"tenant": self.tenant, "matter": matter, "query": query_id}
         try:
-            hold(services.store, matter_id, query_id, _LONGEST_QUERY_SECONDS, snapshot)
+            hold(services.store, matter_id, query_id, LONGEST_QUERY_SECONDS, snapshot)
             return steps.run_query(services, matter_id, query_id, progress)
         except BaseException as error:
             interrupted = isinstance(error, KeyboardInterrupt | NotFound)

@@ -46,7 +46,8 @@ def test_struck_text_is_never_live(old, sheet):
         ('<p>Seen.</p><p style="display:none">Unseen.</p><script>x()</script>', ["Seen."]),
         ("<p>One.<br>Two.</p>", ["One.", "Two."]),
         (
-            '<ol start="7"><li><p>Debt.</p><ol type="a"><li>Loans.<li value="9">Bonds.</ol><li>Liens.</ol>',
+            '<ol start="7"><li><p>Debt.</p><ol type="a">'
+            '<li>Loans.<li value="9">Bonds.</ol><li>Liens.</ol>',
             ["7. Debt.", "a. Loans.", "i. Bonds.", "8. Liens."],
         ),
         ('<ol style="list-style-type:upper-roman"><li>One.<li>Two.</ol>', ["I. One.", "II. Two."]),
@@ -63,7 +64,8 @@ def test_a_rule_for_print_hides_nothing():
 
 
 def test_headings_and_emphasis_are_kept():
-    body = '<h2>ARTICLE I<br>FEES</h2><p><b>1.1 <u>Amount</u>.</b> Pay <span style="font-weight:700">now</span>.'
+    body = "<h2>ARTICLE I<br>FEES</h2><p><b>1.1 <u>Amount</u>.</b> Pay "
+    body += '<span style="font-weight:700">now</span>.'
     document = read_document("a.htm", html(body))
     assert [(block.kind, block.level) for block in document.blocks] == [
         ("heading", 1),
@@ -75,7 +77,8 @@ def test_headings_and_emphasis_are_kept():
 def test_an_old_filing_is_read_as_the_text_that_it_is():
     body = (
         "<PRE>\n<PAGE>   1\nThe Borrower shall repay the whole of the Loan, with interest, to\n"
-        "<PAGE>   2\nthe Lender.\n\n<TABLE>\n<CAPTION>\n<S>     <C>\nFee     $500\n</TABLE>\n\nThe end.</PRE>"
+        "<PAGE>   2\nthe Lender.\n\n"
+        "<TABLE>\n<CAPTION>\n<S>     <C>\nFee     $500\n</TABLE>\n\nThe end.</PRE>"
     )
     document = read_document("a.htm", html(body))
     assert document.text.split("\n") == [
@@ -87,8 +90,8 @@ def test_an_old_filing_is_read_as_the_text_that_it_is():
 
 
 def test_a_footnote_does_not_break_the_sentence_that_turns_the_page():
-    body = f"<p>The fee<sup>1</sup> is due to</p><p><sup>1</sup> To be agreed.</p>{PAGE_BREAK}<p>the Lender.</p>"
-    document = read_document("a.htm", html(body))
+    first = "<p>The fee<sup>1</sup> is due to</p><p><sup>1</sup> To be agreed.</p>"
+    document = read_document("a.htm", html(first, PAGE_BREAK, "<p>the Lender.</p>"))
     assert document.text == "The fee¹ is due to the Lender.\n¹ To be agreed."
     assert document.blocks[1].kind == "footnote"
 

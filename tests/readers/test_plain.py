@@ -30,6 +30,7 @@ LONG = "The Borrower shall deliver each certificate that is required by"
         ("NEGATIVE COVENANTS", "open", "The Borrower shall not borrow.", False),
         (f"{LONG} law", "open", "ARTICLE VIII", False),
         ("The section entitled", "open", '"Fees" is hereby deleted.', True),
+        (f"{LONG} Joint", "open", "Schedule 1 (Definitions) and by law.", True),
         (LONG, "line", "the Lender.", True),
         (LONG, "line", "Alder Bank", False),
         ("(a)", "line", "The Borrower shall pay.", True),

@@ -13,10 +13,11 @@ from hereof.readers import limits
 from hereof.readers.read import read_document
 from tests.support.html_files import html, html_of
 from tests.support.pdf_files import Pdf, pdf_of
-from tests.support.reading import lines
+from tests.support.reading import lines, prose
 from tests.support.word_files import docx, docx_of, paragraph, zip_of
 
 CLAUSES = ["§ 1. The Buyer’s “Price” is £5,000 – or €6,000.", "§ 2. Société Générale is the agent."]
+OPEN_FIELD = '<w:r><w:fldChar w:fldCharType="begin"/></w:r>'
 OFFICE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600)
 
 
@@ -26,6 +27,11 @@ OFFICE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600)
 def test_encodings_and_line_ends_make_no_difference(name, encoding, ending):
     text = html_of(*CLAUSES).decode() if name == "a.HTM" else "\n\n".join(CLAUSES)
     assert lines(name, text.replace("\n", ending).encode(encoding)) == CLAUSES
+
+
+def test_a_few_foreign_words_do_not_turn_utf_8_into_another_encoding():
+    clauses = [prose(1, 900), "The agent is 佬辑编冻 and no other.", prose(2, 900)]
+    assert lines("a.txt", "\n\n".join(clauses)) == clauses
 
 
 @pytest.mark.parametrize("declared", ["utf-8", "iso-8859-1", "windows-1252", "utf-16"])
@@ -59,6 +65,7 @@ REFUSED = {
     "bad xml": ("a.docx", lambda: docx("<w:p>"), "damaged"),
     "workbook": ("a.docx", lambda: zip_of({"xl/workbook.xml": "<a/>"}), "not a Word document"),
     "embedded": ("a.docx", lambda: docx(paragraph("Pay."), "<w:altChunk/>"), "embedded"),
+    "open field": ("a.docx", lambda: docx(paragraph(OPEN_FIELD, "Pay.")), "never ends"),
     "locked docx": ("a.docx", lambda: OFFICE + "EncryptedPackage".encode("utf-16-le"), "encrypted"),
     "legacy": ("a.doc", lambda: OFFICE, "legacy .doc"),
     "renamed legacy": ("a.docx", lambda: OFFICE, "legacy .doc"),
@@ -145,7 +152,8 @@ def test_nothing_that_a_file_links_to_is_fetched():
 
 def test_reading_text_loads_no_other_formats_library():
     script = (
-        "import sys; from hereof.readers.read import read_document; read_document('a.txt', b'Pay.');"
+        "import sys; from hereof.readers.read import read_document;"
+        "read_document('a.txt', b'Pay.');"
         "print({'lxml', 'selectolax', 'pypdfium2', 'PIL', 'numpy'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

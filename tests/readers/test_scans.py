@@ -9,6 +9,7 @@ from hereof.ports.ocr import OcrLine
 from hereof.readers.read import read_document
 from tests.support.pdf_files import Pdf, pdf_of, picture_of, scan_of
 from tests.support.reading import lines, prose
+from tests.support.word_files import docx, paragraph, picture
 
 FEE = "The management fee is 1.25% a year."
 STAMP = "Envelope 0000-1111"
@@ -147,3 +148,17 @@ def test_the_local_engine_reads_clause_numbers_that_were_saved_as_images(engine)
         image = picture_of(Pdf().put(2, 12, label).bytes()).crop((0, 0, 75, 40))
         pdf.picture(image, 70, pdf.y - 12, 30, 16).paragraphs(FEE, left=108)
     assert lines("a.pdf", pdf.bytes(), engine) == [f"3.4 {FEE}", f"(a) {FEE}"]
+
+
+@pytest.mark.parametrize(
+    ("size", "ocr", "recognised", "unread"),
+    [(400, ScriptedOcr(), (1,), ()), (400, None, (), (1,)), (60, None, (), ())],
+    ids=["read", "unread", "a logo"],
+)
+def test_a_large_picture_in_a_word_file(page, size, ocr, recognised, unread):
+    png = io.BytesIO()
+    page.save(png, "PNG")
+    data = docx(paragraph("As follows:", picture(size, size)), image=png.getvalue())
+    document = read_document("a.docx", data, ocr)
+    assert (document.ocr_pages, document.unread_pages) == (recognised, unread)
+    assert (FEE in document.text) == bool(recognised)

@@ -240,3 +240,26 @@ def test_a_file_from_another_writer_keeps_its_styles_and_loses_its_header():
         ("paragraph", 0, False),
     ]
     assert emphasised(document) == ["Fees", "Amount."]
+
+
+@pytest.mark.parametrize("instruction", ["LISTNUM", r"LISTNUM \l 3", r'LISTNUM "Firm" \l 3 \s 1'])
+def test_a_number_inside_a_paragraph_counts_in_its_list(instruction):
+    first = paragraph("Loans. ", field(instruction), "X.", properties=numbered(1, 1))
+    assert labels(first, item(2)) == ["Section 1.01 Loans. (a)", "(b)"]
+
+
+def test_a_paragraph_that_is_only_a_number_is_printed():
+    assert labels(paragraph(properties=numbered(1)), paragraph("FEES")) == ["Article I", "FEES"]
+
+
+@pytest.mark.parametrize(
+    ("form", "printed"),
+    [
+        ('<w:checkBox><w:default w:val="0"/><w:checked/></w:checkBox>', "☒"),
+        ('<w:checkBox><w:default w:val="0"/></w:checkBox>', "☐"),
+        ('<w:ddList><w:listEntry w:val="A"/><w:listEntry w:val="B"/></w:ddList>', "A"),
+    ],
+)
+def test_the_answers_in_an_old_style_form(form, printed):
+    xml = field("FORM").replace('"begin"/>', f'"begin"><w:ffData>{form}</w:ffData></w:fldChar>')
+    assert lines("a.docx", docx(paragraph(xml, " Renews"))) == [f"{printed} Renews"]

@@ -24,11 +24,12 @@ def inserted(text):
     return f"<w:ins>{run(text)}</w:ins>"
 
 
-def field(instruction, result):
+def field(instruction, result=None):
     begin, separate, end = (
         f'<w:r><w:fldChar w:fldCharType="{step}"/></w:r>' for step in ("begin", "separate", "end")
     )
-    return f"{begin}<w:r><w:instrText>{instruction}</w:instrText></w:r>{separate}{run(result)}{end}"
+    shown = "" if result is None else separate + run(result)
+    return f"{begin}<w:r><w:instrText>{instruction}</w:instrText></w:r>{shown}{end}"
 
 
 def numbered(list_id, level=0):
@@ -74,8 +75,18 @@ def list_instance(number, definition, overrides=""):
     return f'<w:num w:numId="{number}"><w:abstractNumId w:val="{definition}"/>{overrides}</w:num>'
 
 
-def docx(*body, pages=None, **parts):
+def picture(width, height):
+    """Shows the image that is given to `docx`. The size is in points."""
+    return (
+        f'<w:r><w:drawing><inline><extent cx="{width * 12700}" cy="{height * 12700}"/>'
+        '<blip xmlns="http://schemas.openxmlformats.org/drawingml/2006/main" '
+        f'xmlns:r="{_RELATIONSHIPS}" r:embed="r1"/></inline></w:drawing></w:r>'
+    )
+
+
+def docx(*body, pages=None, image=None, **parts):
     """`parts` are the contents of styles, numbering, footnotes and endnotes."""
+    text = "".join(body)
     files = {
         "[Content_Types].xml": (
             '<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">'
@@ -86,12 +97,17 @@ def docx(*body, pages=None, **parts):
             f'<Relationship Id="r1" Type="{_RELATIONSHIPS}/officeDocument" '
             'Target="word/document.xml"/></Relationships>'
         ),
-        "word/document.xml": f"<w:document {_NAMESPACES}><w:body>{''.join(body)}</w:body></w:document>",
+        "word/document.xml": f"<w:document {_NAMESPACES}><w:body>{text}</w:body></w:document>",
     }
     files |= {
         f"word/{name}.xml": f"<w:{name} {_NAMESPACES}>{xml}</w:{name}>"
         for name, xml in parts.items()
     }
+    if image:
+        files["word/media/1.png"] = image
+        files["word/_rels/document.xml.rels"] = (
+            '<Relationships><Relationship Id="r1" Target="media/1.png"/></Relationships>'
+        )
     if pages:
         files["docProps/app.xml"] = f"<Properties><Pages>{pages}</Pages></Properties>"
     return zip_of(files)

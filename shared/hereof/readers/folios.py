@@ -60,7 +60,7 @@ def read_folio(text: str) -> Folio | None:
             return Folio(series, int(match["number"]))
         if match["number"] in _ROMAN:
             return Folio(series + "roman", _ROMAN.index(match["number"]))
-    if (match := _NAMED.fullmatch(text)) and is_title(match["series"]):
+    if (match := _NAMED.fullmatch(text)) and is_title(match["series"]) and "..." not in text:
         return Folio("", int(match["number"]))
     return None
 

@@ -17,7 +17,7 @@ _NUMBER = (
 _ITEM = re.compile(rf"[\"“]?{_LABEL}")
 # "Section 9.02 Notices" opens a clause; "Section 9.02 shall apply" only mentions one.
 _NUMBERED = re.compile(
-    rf"[\"“]?{_NUMBER}(?:[.:]?$|(?: ?[.:])? ?(?:[-–—] ?)?[A-Z\"“\[]|\.? \(\w+\) )"
+    rf"[\"“]?{_NUMBER}(?:[.:]?$|(?: ?[.:])? ?(?:[-–—] ?)?\[?[A-Z\"“*]|\.? \(\w{{1,4}}\) )"
 )
 _BARE_LABEL = re.compile(rf"[\"“]?(?:{_LABEL}|\d{{1,3}}(?:\.(?:\d{{1,3}}|[A-Z])){{1,5}}\.?)")
 _DEFINITION = re.compile(
@@ -29,8 +29,8 @@ _FIELD = re.compile(
 )
 _SENTENCE_END = re.compile(r"(?:[.;:!?][\"”’')\]]{0,3}|[;,] (?:and|or|and/or|plus|minus))$")
 _DANGLING = re.compile(
-    r"(?:^| )(?:the|a|an|of|to|in|on|by|for|with|under|from|at|as|this|that|such|any|and|or|OF|THE|TO|No\."
-    r"|(?i:sections?|articles?|clauses?|paragraphs?|subsections?))$"
+    r"(?:^| )(?:the|a|an|of|to|in|on|by|for|with|under|from|at|as|this|that|such|any|and|or"
+    r"|OF|THE|TO|No\.|(?i:sections?|articles?|clauses?|paragraphs?|subsections?))$"
 )
 _SMALL_WORDS = frozenset(
     ("a", "an", "and", "as", "at", "by", "for", "in", "of", "on", "or", "the", "to", "with")

@@ -34,9 +34,7 @@ def read_document(name: str, data: bytes, ocr: Ocr | None = None) -> Document:
     document = _read(PurePosixPath(name).suffix.lower().strip(), data, ocr)
     document = without_flattened_redline(document)
     if not document.text and not document.unread_pages:
-        raise UnreadableFile(
-            "The file holds no text. If it holds pictures of pages, save it as PDF."
-        )
+        raise UnreadableFile("The file holds no text. Check that it is the right file.")
     return document
 
 
@@ -49,7 +47,7 @@ def _read(suffix: str, data: bytes, ocr: Ocr | None) -> Document:
     if data.startswith(b"PK") and suffix in (*_WORD, ".doc", ".pdf"):
         from hereof.readers.word.reader import read_word
 
-        return read_word(data)
+        return read_word(data, ocr)
     _refuse_other_formats(suffix, data)
     text = _decode(data)
     if suffix in _MARKDOWN:
@@ -85,7 +83,10 @@ def _decode(data: bytes) -> str:
 
     limits.check_size(len(data), limits.MAX_MARKUP_BYTES)
     # Among all code pages, a lone "£" or "§" in English text is too little to choose by.
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best()
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False)
+    # The library goes by what reads most naturally, but nothing is valid UTF-8 by chance.
+    in_utf8 = (m for m in matches if "utf_8" in m.could_be_from_charset and b"\0" not in data)
+    match = next(in_utf8, matches.best())
     text = str(match) if match is not None else "\0"
     if 100 * len(_CONTROL.findall(text, 0, 10_000)) > min(len(text), 10_000):
         raise UnreadableFile("The file is not text in a known encoding. Save it as UTF-8.")

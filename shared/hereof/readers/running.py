@@ -6,7 +6,13 @@ from itertools import pairwise
 from typing import Literal
 
 from hereof.readers.folios import read_folio
-from hereof.readers.joints import is_bare_label, is_form_field, opens_clause
+from hereof.readers.joints import (
+    ends_sentence,
+    is_bare_label,
+    is_form_field,
+    is_title,
+    opens_clause,
+)
 from hereof.readers.lines import Line
 
 _DIGITS = re.compile(r"\d{1,9}")
@@ -14,7 +20,7 @@ _PAGE_FIGURE = re.compile(r"(?:[-–]|[Pp]age) ?\d{1,4}(?: of \d{1,4})?$")
 _DIVISION = re.compile(
     r"(?i)(?:section|article|clause|part|schedule|exhibit|annex|appendix|attachment)\b"
 )
-_OPERATIVE = re.compile(r"(?i)in witness|\[?(?:reserved|intentionally|not used|none)\b")
+_OPERATIVE = re.compile(r"(?i)in witness|total\b|\[?(?:reserved|intentionally|not used|none)\b")
 # Filings put this only on the pages that have a redaction, however far apart those are.
 _LEGEND = re.compile(r"(?i)confidential treatment|^[*\[].{0,300}(?:omitted|redacted)")
 _MOST_LINES_OF_A_MARGIN = 8
@@ -32,8 +38,8 @@ def peel_running_lines(pages: list[list[Line]]) -> None:
     # Forms and signature pages repeat their own words, so only full pages count as evidence.
     least = 0.4 * sorted(lengths)[len(lengths) * 3 // 4]
     full = {number for number, length in enumerate(lengths) if length >= least}
-    _peel(pages, "top", everywhere, full)
     _peel(pages, "bottom", everywhere, full)
+    _peel(pages, "top", everywhere, full)
 
 
 def _peel(pages: list[list[Line]], edge: _Edge, everywhere: Counter[str], full: set[int]) -> None:
@@ -57,13 +63,20 @@ def _peel(pages: list[list[Line]], edge: _Edge, everywhere: Counter[str], full: 
             return
         for texts in running:
             for number, text in texts.items():
-                # The first of a running header is often the only place that gives the title.
-                is_first = text not in known and (number == 0 or _DIVISION.match(text))
-                if edge == "top" and is_first:
+                if edge == "top" and text not in known and _opens_a_part(text, number, pages):
                     kept[number] += 1
                 else:
                     _remove(pages[number], kept[number] if edge == "top" else -1)
                 known.update(texts.values() if text not in known else ())
+
+
+def _opens_a_part(text: str, number: int, pages: list[list[Line]]) -> bool:
+    """The first showing of a header is often the only title of a document, schedule or table."""
+    if number == 0 or _DIVISION.match(text):
+        return True
+    # Headers commonly begin on the second page, in the middle of things.
+    before = pages[number - 1][-1:] if number > 1 else []
+    return any(ends_sentence(line.text) or is_title(line.text) for line in before)
 
 
 def _identical(texts: dict[int, str]) -> list[dict[int, str]]:

@@ -64,4 +64,4 @@ def _check_size_of_tree(markup: str) -> None:
                 depth -= 1
                 reopened -= name in _REOPENED
             alike[tag] -= 1
-    limits.check_count(copies, limits.MAX_TAGS, "tags")
+    limits.check_count(copies, limits.MAX_LINES, "tags that are left open and repeated")

@@ -62,9 +62,9 @@ def read_html(markup: str) -> Document:
     walker = _Walker(parse(markup))
     walker.walk()
     # A filing made of page images carries unseen text for search engines, as an OCR layer does.
-    if 2 * len(walker.pictured) < len(walker.pages):
-        return assemble(strip_pages(walker.pages))
     unread = tuple(n + 1 for n in sorted(walker.pictured) if not walker.pages[n])
+    if not unread and not walker.has_unseen_text:
+        return assemble(strip_pages(walker.pages))
     recognised = tuple(n + 1 for n in sorted(walker.pictured) if walker.pages[n])
     document = assemble(strip_sheets(walker.pages, unread))
     return replace(document, unread_pages=unread, ocr_pages=recognised)
@@ -74,6 +74,7 @@ class _Walker:
     def __init__(self, tree: LexborHTMLParser) -> None:
         self.pages: list[list[Line]] = [[]]
         self.pictured: set[int] = set()
+        self.has_unseen_text = False
         self._tree = tree
         self._sheet = from_style_sheets(tree)
         self._runs: list[Run] = []
@@ -160,6 +161,7 @@ class _Walker:
         if "blank" in traits:
             text = " "
         if "white" in traits and len(self.pages) - 1 in self.pictured:
+            self.has_unseen_text = True
             # Under a picture of a page, two spaces stand where each of its lines ended.
             self._fixed_width.append(text.replace("  ", "\n"))
             return

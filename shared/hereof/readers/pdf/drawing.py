@@ -128,9 +128,11 @@ def _add_path(path: Any, matrix: Matrix, drawing: Drawing) -> None:
     # A highlighter's stroke also runs through the middle of its words.
     is_pen = is_stroked and thickness.value * (abs(matrix.a) + abs(matrix.b)) <= _THICKEST_RULE
     for points in _subpaths(path, matrix):
+        if not (is_filled or is_pen) or drawing.add_rule(bounds(points)):
+            continue
         if is_filled and len(points) > 6:
             drawing.shapes += 1
-        elif (is_filled or is_pen) and not drawing.add_rule(bounds(points)) and is_pen:
+        elif is_pen:
             for ends in pairwise(points):
                 drawing.add_rule(bounds(list(ends)))
 

@@ -6,6 +6,7 @@ from itertools import islice
 
 from hereof.readers.folios import read_folio
 from hereof.readers.lines import Line, Run, compose
+from hereof.readers.pdf.balloons import without_balloons
 from hereof.readers.pdf.grids import find_grids
 from hereof.readers.pdf.gutters import columns_of, find_regions, reading_gutter
 from hereof.readers.pdf.marks import Sheet
@@ -27,7 +28,7 @@ _MARGIN = 0.09
 
 
 def lay_out(sheet: Sheet) -> list[Line]:
-    words = sheet.words
+    words = without_balloons(sheet)
     tables: list[tuple[float, list[Line]]] = []
     for grid in islice(find_grids(sheet.level_rules, sheet.upright_rules), _MOST_GRIDS):
         inside = [word for word in words if grid.holds(word)]

@@ -61,7 +61,7 @@ def _read_turned(image: Image.Image, sheet: Sheet, ocr: Ocr) -> list[Word] | Non
     """A page that went through the scanner sideways or upside down."""
     for angle in _TURNS:
         turned = image.rotate(angle, expand=True)
-        if _is_legible(lines := ocr.read(_png(turned))):
+        if _is_legible(lines := ocr.read(as_png(turned))):
             scale = sheet.width / image.width
             blank = Sheet(turned.width * scale, turned.height * scale, [], [], [])
             words = _live_words(lines, turned, blank, ocr)
@@ -132,7 +132,7 @@ def _erased(image: Image.Image, boxes: list[Box]) -> bytes:
     draw = ImageDraw.Draw(copy)
     for box in boxes:
         draw.rectangle(box, fill=255)
-    return _png(copy)
+    return as_png(copy)
 
 
 def _read_labels(sheet: Sheet, image: Image.Image, ocr: Ocr) -> list[Word]:
@@ -147,17 +147,17 @@ def _read_labels(sheet: Sheet, image: Image.Image, ocr: Ocr) -> list[Word]:
         left, top, right, bottom = (round(side * scale) for side in box)
         card.paste(image.crop((left, top, right, bottom)), (_SLOT, _SLOT * slot + 5))
     words = []
-    for line in ocr.read(_png(card)):
+    for line in ocr.read(as_png(card)):
         slot = int((line.top + line.bottom) / 2 * card.height / _SLOT)
         text = line.text.replace(" ", "")
         if slot < len(firsts) and is_bare_label(text) and line.confidence >= _LEAST_CONFIDENCE:
             first = firsts[slot]
-            left, right = first.left - 3 * first.size, first.left - 1.5 * first.size
-            words.append(Word(text, left, right, first.baseline, first.size))
+            end = first.left - 1.5 * first.size
+            words.append(Word(text, end - 1.5 * first.size, end, first.baseline, first.size))
     return words
 
 
-def _png(image: Image.Image) -> bytes:
+def as_png(image: Image.Image) -> bytes:
     png = io.BytesIO()
     image.save(png, "PNG", compress_level=1)
     return png.getvalue()

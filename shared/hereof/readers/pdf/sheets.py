@@ -38,6 +38,8 @@ _SMALLEST_PICTURE = 0.06
 # As a share of an image's height. Stamps and Bates numbers fill less than a page of text does.
 _LEAST_TEXT_OVER_IMAGE = 0.25
 _SHAPES_OF_OUTLINED_TEXT = 100
+_WORDS_OF_A_PAGE = 50
+_MOST_IMAGES = 500
 _LONGEST_SIDE_IN_PIXELS = 2200
 
 
@@ -68,6 +70,9 @@ def _refuse_wrappers(document: Any) -> None:
     """Their one page says only "please open this in Acrobat"."""
     if document.get_formtype() == pdfium.FORMTYPE_XFA_FULL:
         raise UnreadableFile("The PDF is a form that only Acrobat can show. Print it to a new PDF.")
+    is_cover = len(document) == 1 and document.count_attachments()
+    if is_cover and "PDF portfolio" in document[0].get_textpage().get_text_range():
+        raise UnreadableFile("The PDF is a portfolio of other files. Extract them, then add them.")
 
 
 def _read_sheet(document: Any, index: int) -> Sheet:
@@ -125,27 +130,27 @@ def _has_pictured_text(words: list[Word], drawing: Drawing, frame: Box) -> bool:
         return True
     if not words:
         return bool(drawing.images or drawing.shapes > 10)
-    bare = 0.0
-    for image in sorted(drawing.images, key=lambda box: -box.width * box.height)[:500]:
-        over = {
-            round(word.baseline / 3): word.size
-            for word in words
-            if image.top < word.baseline < image.bottom + word.size
-            and image.left <= word.left < image.right
-        }
-        if sum(over.values()) < _LEAST_TEXT_OVER_IMAGE * image.height:
-            bare += (
-                image.width * image.height
-                if image.width > 0.3 * frame.width or len(words) < 50
-                else 0
-            )
+    # Beside real text, a narrow image is an illustration. Without, it may be a tile of a scan.
+    narrowest = 0.3 * frame.width if len(words) >= _WORDS_OF_A_PAGE else 0
+    images = sorted(drawing.images, key=lambda box: -box.width * box.height)[:_MOST_IMAGES]
+    bare = sum(i.width * i.height for i in images if i.width > narrowest and _is_bare(i, words))
     return bare >= _SMALLEST_PICTURE * frame.width * frame.height
+
+
+def _is_bare(image: Box, words: list[Word]) -> bool:
+    lines = {
+        round(word.baseline / 3): word.size
+        for word in words
+        if image.top < word.baseline < image.bottom + word.size
+        and image.left <= word.left < image.right
+    }
+    return sum(lines.values()) < _LEAST_TEXT_OVER_IMAGE * image.height
 
 
 def _pictured_labels(words: list[Word], images: list[Box]) -> tuple[Box, ...]:
     """Word saves a clause number that has a text effect as a small image before its line."""
     labels = []
-    for image in images[:500]:
+    for image in images[:_MOST_IMAGES]:
         if not (5 < image.height < 40 and 0.8 * image.height < image.width < 120):
             continue
         beside = [word for word in words if image.top < word.baseline < image.bottom + 2]

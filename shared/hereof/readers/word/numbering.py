@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from hereof.readers import counters
+from hereof.readers.word.fields import ListNumber
 from hereof.readers.word.package import Element, W, value, whole_number
 from hereof.readers.word.styles import Format, Styles
 
@@ -58,20 +59,44 @@ class Numbering:
         self._instances = {e.get(W + "numId"): e for e in root.iter(W + "num")}
         self._shared: dict[Element, _List] = {}
         self._lists: dict[str, _List | None] = {}
+        self._last: tuple[_List | None, int] = None, 0
+        self._named = {
+            name: instance
+            for instance in reversed(self._instances)
+            if instance and (name := value(self._definition(instance), "name"))
+        }
 
     def next(self, paragraph: Format) -> Number | None:
         """Count one more paragraph, and return what Word prints before it."""
-        name = paragraph.get("numId", "0")
+        items = self._list(paragraph.get("numId", "0"))
+        if items is None or (depth := _depth(items, paragraph)) not in items.levels:
+            return None
+        return Number(self._advance(items, depth), depth)
+
+    def inline(self, number: ListNumber, paragraph: Format) -> str:
+        """It counts in the list that it names, or else in the one that was used last."""
+        items = self._list(self._named.get(number.list_name, "0")) or self._last[0]
+        if items is None:
+            return ""
+        depth = number.level
+        if depth is None:
+            is_below = items is self._last[0] and self._list(paragraph.get("numId", "0")) is items
+            depth = _depth(items, paragraph) + 1 if is_below else self._last[1]
+        if depth not in items.levels:
+            return ""
+        if number.start is not None:
+            items.counts[depth] = number.start - 1
+        return self._advance(items, depth)
+
+    def _advance(self, items: _List, depth: int) -> str:
+        _count(items, depth)
+        self._last = items, depth
+        return _printed(items, depth)
+
+    def _list(self, name: str) -> _List | None:
         if name not in self._lists:
             self._lists[name] = self._load(name)
-        items = self._lists[name]
-        if items is None:
-            return None
-        depth = _depth(items, paragraph)
-        if depth not in items.levels:
-            return None
-        _count(items, depth)
-        return Number(_printed(items, depth), depth)
+        return self._lists[name]
 
     def _load(self, name: str) -> _List | None:
         definition = self._definition(name)

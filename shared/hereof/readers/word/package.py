@@ -19,7 +19,7 @@ class Package:
     def __init__(self, data: bytes) -> None:
         self._archive = open_zip(data)
         self._members = {member.filename.lower(): member for member in self._archive.infolist()}
-        self._size = self._tags = 0
+        self._size = self._tags = self._attached = 0
         self._root_parts = self._related("")
         main = self._root_parts.get("officeDocument", "word/document.xml")
         document = self._parse(main)
@@ -34,20 +34,29 @@ class Package:
         root = self._parse(self._parts.get(kind, f"word/{kind}.xml"))
         return etree.Element(W + kind) if root is None else root
 
+    def attachment(self, name: str) -> bytes:
+        """Empty if the document only links to it."""
+        member = self._members.get(self._parts.get(name, "").lower())
+        if member is None:
+            return b""
+        self._attached += member.file_size
+        limits.check_size(self._attached, limits.MAX_UNPACKED_BYTES, "Unpacked, the Word file")
+        return read_member(self._archive, member, limits.MAX_FILE_BYTES)
+
     def page_count(self) -> int | None:
         """How many pages Word counted when it last saved the file."""
         root = self._parse(self._root_parts.get("extended-properties", "docProps/app.xml"))
         return None if root is None else whole_number(root.findtext("{*}Pages"))
 
     def _related(self, source: str) -> dict[str, str]:
+        """The paths of the parts that this one uses, by their kinds and by their ids."""
         folder, name = posixpath.split(source)
         root = self._parse(posixpath.join(folder, "_rels", f"{name}.rels"))
-        return {
-            link.get("Type", "").rpartition("/")[2]: posixpath.normpath(
-                posixpath.join(folder, link.get("Target", ""))
-            ).lstrip("/")
-            for link in ([] if root is None else root)
-        }
+        paths = {}
+        for link in [] if root is None else root:
+            path = posixpath.normpath(posixpath.join(folder, link.get("Target", ""))).lstrip("/")
+            paths[link.get("Type", "").rpartition("/")[2]] = paths[link.get("Id", "")] = path
+        return paths
 
     def _parse(self, path: str) -> Element | None:
         member = self._members.get(path.lower())
@@ -66,7 +75,7 @@ class Package:
         except etree.XMLSyntaxError:
             raise UnreadableFile(_DAMAGED) from None
         # Word never writes one, and text that is kept in its entities would go unread.
-        if root.getroottree().docinfo.doctype:  # type: ignore[attr-defined]
+        if root.getroottree().docinfo.doctype:  # type: ignore[union-attr]
             raise UnreadableFile(_DAMAGED)
         return root
 

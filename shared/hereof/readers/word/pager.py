@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from hereof.readers.lines import Line
-
 
 @dataclass(slots=True)
 class Pager:
@@ -31,10 +29,6 @@ class Pager:
         """Where a row ends, given where one more of its cells does."""
         return cell if (cell.page, cell.filled) >= (self.page, self.filled) else self
 
-    def settle(self, lines: list[Line], counted_by_word: int | None) -> None:
-        """No page is better than a wrong one, so the record must add up to Word's own count."""
-        is_sound = self.is_recorded and counted_by_word in (self.page, None)
-        latest = 1
-        for line in lines:
-            latest = max(latest, line.page or 1)
-            line.page = latest if is_sound else None
+    def adds_up(self, counted_by_word: int | None) -> bool:
+        """No page number is better than a wrong one, and Word leaves gaps in its record."""
+        return self.is_recorded and counted_by_word in (self.page, None)

@@ -1,17 +1,22 @@
 """Walks a Word document's paragraphs and tables and sets them in lines."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+from itertools import islice, pairwise
 
 from hereof.domain.errors import UnreadableFile
 from hereof.domain.text import Document
+from hereof.ports.ocr import Ocr
 from hereof.readers import limits
 from hereof.readers.assembly import assemble
 from hereof.readers.lines import Line, Run, Style, compose, raised, symbol
 from hereof.readers.tables import Cell, table_lines
+from hereof.readers.word.fields import Fields, ListNumber, list_number
 from hereof.readers.word.numbering import Numbering
 from hereof.readers.word.package import Element, Package, W, value, whole_number
 from hereof.readers.word.pager import Pager
+from hereof.readers.word.paragraphs import Paragraph, Piece
+from hereof.readers.word.pictures import large_picture, read_picture
 from hereof.readers.word.styles import Format, Styles, is_on
 
 _ALTERNATIVES = "{http://schemas.openxmlformats.org/markup-compatibility/2006}AlternateContent"
@@ -22,48 +27,37 @@ _PROPERTIES = frozenset(W + name for name in ("pPr", "rPr", "sdtPr", "sdtEndPr",
 _TEXT = (W + "t", W + "delText", _EQUATION_TEXT)
 _CHARACTERS = {W + "tab": " ", W + "ptab": " ", W + "noBreakHyphen": "-"}
 _NOTES = {W + "footnoteReference": "footnotes", W + "endnoteReference": "endnotes"}
-_BODY_TEXT_LEVEL = 9
 
 
-@dataclass(slots=True)
-class _Piece:
-    """Part of a paragraph: up to a manual line break, or to where a page turned."""
-
-    page: int
-    after_break: bool = False
-    runs: list[Run] = field(default_factory=list)
-
-
-@dataclass(slots=True)
-class _Paragraph:
-    pieces: list[_Piece]
-    format: Format
-    in_contents: bool
-    is_live: bool = False
-    # Text boxes and notes, which are read after the paragraph that holds them.
-    asides: list[Line] = field(default_factory=list)
-
-
-@dataclass(slots=True)
-class _Field:
-    in_result: bool = False
-
-
-def read_word(data: bytes) -> Document:
+def read_word(data: bytes, ocr: Ocr | None) -> Document:
     package = Package(data)
     if next(package.body.iter(W + "altChunk"), None) is not None:
         raise UnreadableFile(
             "Part of the text is an embedded file that only Word can open. "
             "Open the document in Word and save it again."
         )
-    walker = _Walker(package)
+    walker = _Walker(package, ocr)
     lines = walker.lines(package.body)
-    walker.pager.settle(lines, package.page_count())
-    return replace(assemble(lines), has_open_changes=walker.has_open_changes())
+    if walker.fields.hide_text:
+        raise UnreadableFile("A field in the Word file never ends. Save it again from Word.")
+    # A picture can only be pointed to by its page, so then even rough page numbers are kept.
+    if walker.unread or walker.recognised or walker.pager.adds_up(package.page_count()):
+        for before, line in pairwise(lines):
+            line.page = max(line.page or 1, before.page or 1)
+    else:
+        for line in lines:
+            line.page = None
+    return replace(
+        assemble(lines),
+        unread_pages=tuple(sorted(walker.unread)),
+        ocr_pages=tuple(sorted(walker.recognised)),
+        has_open_changes=walker.has_open_changes(),
+    )
 
 
 class _Walker:
-    def __init__(self, package: Package) -> None:
+    def __init__(self, package: Package, ocr: Ocr | None) -> None:
+        self._package, self._ocr = package, ocr
         self._styles = Styles(package.part("styles"))
         self._numbering = Numbering(package.part("numbering"), self._styles)
         self._stories = [package.body, *map(package.part, _NOTES.values())]
@@ -72,9 +66,11 @@ class _Walker:
             for kind, story in zip(_NOTES.values(), self._stories[1:], strict=True)
         }
         self._notes_seen = 0
-        self._fields: list[_Field] = []
+        self.unread: set[int] = set()
+        self.recognised: set[int] = set()
+        self.fields = Fields()
         self.pager = Pager()
-        self._depth = self._count = 0
+        self._depth = self._count = self._pictures = 0
 
     def has_open_changes(self) -> bool:
         return any(next(story.iter(*_CHANGES), None) is not None for story in self._stories)
@@ -83,7 +79,7 @@ class _Walker:
         self._depth += 1
         limits.check_count(self._depth, limits.MAX_TABLE_DEPTH, "tables in one another")
         lines: list[Line] = []
-        open_paragraph: _Paragraph | None = None
+        open_paragraph: Paragraph | None = None
         for element, gone in _within(container, (W + "p", W + "tbl"), removed):
             if element.tag == W + "p":
                 open_paragraph = self._paragraph(element, open_paragraph, gone)
@@ -108,19 +104,15 @@ class _Walker:
             self._styles.of_run(mark, {}), "vanish"
         )
 
-    def _paragraph(self, element: Element, begun: _Paragraph | None, removed: bool) -> _Paragraph:
+    def _paragraph(self, element: Element, begun: Paragraph | None, removed: bool) -> Paragraph:
         format = self._styles.of_paragraph(element.find(W + "pPr"))
-        in_contents = (
-            format.get("name", "").lower().startswith("toc ")
-            and "head" not in format["name"].lower()
-        )
-        paragraph = begun or _Paragraph([_Piece(self.pager.page)], format, in_contents)
-        if begun and not begun.is_live:
-            paragraph.format, paragraph.in_contents = format, in_contents
+        paragraph = begun or Paragraph([Piece(self.pager.page)], format)
+        if not paragraph.is_live:
+            paragraph.format = format
         self._read(element, paragraph, format, removed)
         return paragraph
 
-    def _read(self, parent: Element, paragraph: _Paragraph, format: Format, removed: bool) -> None:
+    def _read(self, parent: Element, paragraph: Paragraph, format: Format, removed: bool) -> None:
         for element in _chosen(parent):
             tag = element.tag
             if tag in _TEXT:
@@ -137,12 +129,17 @@ class _Walker:
             elif tag in (W + "br", W + "cr") and not removed:
                 if element.get(W + "type") == "page":
                     self.pager.break_page()
-                paragraph.pieces.append(_Piece(self.pager.page, after_break=True))
+                paragraph.pieces.append(Piece(self.pager.page, after_break=True))
             elif tag == W + "lastRenderedPageBreak":
                 self.pager.note_rendered_break()
-                paragraph.pieces.append(_Piece(self.pager.page))
+                paragraph.pieces.append(Piece(self.pager.page))
             elif tag in (W + "fldChar", W + "instrText"):
-                self._follow_field(element)
+                self._print(self.fields.follow(element), paragraph, format, removed)
+            elif tag == W + "fldSimple" and (number := list_number(element.get(W + "instr", ""))):
+                self._print(number, paragraph, format, removed)
+            elif tag == W + "drawing" and not removed:
+                self._picture(element, paragraph)
+                self._read(element, paragraph, format, removed)
             elif tag in _NOTES:
                 self._note(element, paragraph, removed or _is_struck(format))
             elif tag == W + "txbxContent":
@@ -150,10 +147,8 @@ class _Walker:
             else:
                 self._read(element, paragraph, format, removed or tag in _REMOVED)
 
-    def _write(self, text: str, paragraph: _Paragraph, format: Format, removed: bool) -> None:
-        if is_on(format, "vanish") or (self._fields and not self._fields[-1].in_result):
-            return
-        if len(self._fields) > 1 and not all(outer.in_result for outer in self._fields):
+    def _write(self, text: str, paragraph: Paragraph, format: Format, removed: bool) -> None:
+        if is_on(format, "vanish") or self.fields.hide_text:
             return
         style: Style = "plain"
         if removed or _is_struck(format):
@@ -166,16 +161,24 @@ class _Walker:
         paragraph.is_live = paragraph.is_live or (style != "struck" and bool(text.strip()))
         self.pager.note_text(len(text))
 
-    def _follow_field(self, element: Element) -> None:
-        """A field's result is text. Its instruction, with any field inside that, is not."""
-        step = element.get(W + "fldCharType")
-        if step == "begin":
-            self._fields.append(_Field())
-            limits.check_count(len(self._fields), limits.MAX_TABLE_DEPTH, "fields in one another")
-        elif step == "separate" and self._fields:
-            self._fields[-1].in_result = True
-        elif step == "end" and self._fields:
-            self._fields.pop()
+    def _print(
+        self, result: ListNumber | str, paragraph: Paragraph, format: Format, removed: bool
+    ) -> None:
+        if isinstance(result, str):
+            self._write(result, paragraph, format, removed)
+        elif not removed:
+            paragraph.pieces[-1].runs.append(result)
+
+    def _picture(self, drawing: Element, paragraph: Paragraph) -> None:
+        if picture := large_picture(drawing):
+            self._pictures += 1
+            limits.check_count(self._pictures, limits.MAX_PAGES, "large pictures")
+            lines = read_picture(self._package, *picture, self._ocr)
+            if lines is None:
+                self.unread.add(self.pager.page)
+            elif lines:
+                self.recognised.add(self.pager.page)
+                paragraph.asides += [replace(line, page=self.pager.page) for line in lines]
 
     def _aside(self, container: Element, removed: bool) -> list[Line]:
         pager, self.pager = self.pager, replace(self.pager)
@@ -183,7 +186,7 @@ class _Walker:
         self.pager = pager
         return [replace(line, page=pager.page) for line in lines]
 
-    def _note(self, reference: Element, paragraph: _Paragraph, removed: bool) -> None:
+    def _note(self, reference: Element, paragraph: Paragraph, removed: bool) -> None:
         note = self._notes[_NOTES[reference.tag]].pop(reference.get(W + "id"), None)
         if note is None or removed:
             return
@@ -196,33 +199,11 @@ class _Walker:
                 replace(marked or line, kind="footnote", page=self.pager.page, row=None)
             )
 
-    def _finished(self, paragraph: _Paragraph, counted: bool) -> list[Line]:
-        number = self._numbering.next(paragraph.format) if counted else None
-        outline = whole_number(paragraph.format.get("outlineLvl"))
-        outline = None if outline == _BODY_TEXT_LEVEL else outline
-        lines: list[Line] = []
-        label = f"{number.text} " if number else ""
-        after_break = False
-        for piece in paragraph.pieces:
-            after_break = after_break or piece.after_break
-            line = compose(piece.runs)
-            if line and line.text and label.strip():
-                line, label = compose([Run(label), *piece.runs]), ""
-            if line is None:
-                continue
-            if any(earlier.text for earlier in lines[-1:]):
-                line.joint = "line" if after_break else "space"
-            line.level = number.level if number else outline
-            line.in_contents = paragraph.in_contents
-            line.page = piece.page
-            lines.append(line)
-            after_break = False
-        if outline is not None and not number and sum(len(line.text) for line in lines) < 150:
-            for line in lines:
-                line.kind = "heading"
+    def _finished(self, paragraph: Paragraph, counted: bool) -> list[Line]:
+        lines = paragraph.lines(self._numbering, counted)
         self._count += len(lines)
         limits.check_count(self._count, limits.MAX_LINES, "lines")
-        return lines + paragraph.asides
+        return lines
 
     def _table(self, table: Element, removed: bool) -> list[Line]:
         rows: list[list[Cell]] = []
@@ -257,7 +238,7 @@ def _chosen(parent: Element) -> Iterator[Element]:
     """Word writes a text box twice, once for older programs."""
     for child in parent:
         if child.tag == _ALTERNATIVES:
-            yield from child[:1]
+            yield from islice(child, 1)
         else:
             yield child
 

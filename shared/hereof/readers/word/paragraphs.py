@@ -1,0 +1,69 @@
+"""A paragraph as it is gathered, and the lines that it makes once it has its numbers."""
+
+from dataclasses import dataclass, field
+
+from hereof.readers.lines import Line, Run, compose
+from hereof.readers.word.fields import ListNumber
+from hereof.readers.word.numbering import Numbering
+from hereof.readers.word.package import whole_number
+from hereof.readers.word.styles import Format
+
+_BODY_TEXT_LEVEL = 9
+_LONGEST_HEADING = 150
+
+
+@dataclass(slots=True)
+class Piece:
+    """Part of a paragraph: up to a manual line break, or to where a page turned."""
+
+    page: int
+    after_break: bool = False
+    runs: list[Run | ListNumber] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Paragraph:
+    pieces: list[Piece]
+    format: Format
+    is_live: bool = False
+    # Text boxes, pictures and notes, which are read after the paragraph that holds them.
+    asides: list[Line] = field(default_factory=list)
+
+    def lines(self, numbering: Numbering, counted: bool) -> list[Line]:
+        number = numbering.next(self.format) if counted else None
+        outline = whole_number(self.format.get("outlineLvl"))
+        outline = None if outline == _BODY_TEXT_LEVEL else outline
+        lines = self._set(number.text if number else "", numbering)
+        is_heading = outline is not None and not number
+        is_heading = is_heading and sum(len(line.text) for line in lines) < _LONGEST_HEADING
+        style = self.format.get("name", "").lower()
+        for line in lines:
+            line.kind = "heading" if is_heading else "paragraph"
+            line.level = number.level if number else outline
+            line.in_contents = style.startswith("toc ") and style[4:].isdigit()
+        return lines + self.asides
+
+    def _set(self, label: str, numbering: Numbering) -> list[Line]:
+        lines: list[Line] = []
+        has_begun = after_break = False
+        for piece in self.pieces:
+            after_break = after_break or piece.after_break
+            runs = [
+                run if isinstance(run, Run) else Run(f" {numbering.inline(run, self.format)} ")
+                for run in piece.runs
+            ]
+            line = compose(runs)
+            if line and line.text:
+                if has_begun:
+                    line.joint = "line" if after_break else "space"
+                elif label:
+                    line = compose([Run(f"{label} "), *runs]) or line
+                has_begun, after_break = True, False
+            if line:
+                line.page = piece.page
+                lines.append(line)
+        # "Schedule 1" may be all number, with its title in the next paragraph.
+        if not lines and any(map(str.isalnum, label)) and (alone := compose([Run(label)])):
+            alone.page = self.pieces[-1].page
+            return [alone]
+        return lines

@@ -16,8 +16,7 @@ if TYPE_CHECKING:
 class Passage(NamedTuple):
     """What is embedded and indexed: a clause, a run of short ones, or a part of a long one."""
 
-    # In the document's text. The clauses that it overlaps follow from this. A heading that is
-    # indexed alone has an empty span, at the start of its clause.
+    # In the document's text. The clauses that it overlaps follow from this.
     span: Span
     # With its headings in front.
     text: str

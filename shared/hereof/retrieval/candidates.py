@@ -1,25 +1,21 @@
 """Chooses the few documents that a question will load, however many the matter has."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
-
-import numpy as np
+from typing import NamedTuple
 
 from hereof.catalog.pinned import PinnedMatter
 from hereof.ports.search import Hit
 from hereof.ports.services import Services
 from hereof.retrieval.routing import Route
-from hereof.retrieval.sheets import Scores, Sheet, sheet_of
-
-if TYPE_CHECKING:
-    from hereof.ports.search import Vectors
+from hereof.retrieval.sheets import Sheet, sheet_of
+from hereof.retrieval.words import words
 
 MAX_DOCUMENTS = 10
 _MAX_FAMILIES = 6
 _SURVEY_HITS = 200
-_CLOSE_HITS = 1_000
 # In cosine: how much nearer an unnamed document's passage must be to beat a named one's.
-_NAMED_LEAD = 0.45
+_NAMED_LEAD = 0.9
+_LIKELY = 0.75
 _WITHIN = 0.2
 _BEST_WORD_MATCH = 0.15
 
@@ -29,26 +25,18 @@ class Candidates(NamedTuple):
     sheets: list[Sheet]
     # Routing's weight for each sheet.
     weights: list[float]
-    # The nearest passages of their families: by document name, rows of (start, end, cosine).
-    hits: dict[str, Scores]
-    # No passage that is not among the hits is nearer than this.
-    floor: float
     # Every document, likeliest first.
     order: list[str]
 
 
 def find_candidates(
-    services: Services,
-    matter: PinnedMatter,
-    route: Route,
-    vector: "Vectors",
-    words: Sequence[str],
-    also: Sequence[str],
+    services: Services, matter: PinnedMatter, route: Route, subject: str, also: Sequence[str]
 ) -> Candidates:
+    [vector] = services.embedder.embed_questions([subject])
     families = matter.snapshot.families
     revision_of = {entry.name: entry.revision for entry in matter.snapshot.entries}
     weight_of = {name: route.weights[i] for i, f in enumerate(families) for name in f.members}
-    named = [revision_of[name] for name, weight in weight_of.items() if weight > 0.5]
+    named = [revision_of[name] for name, weight in weight_of.items() if weight > _LIKELY]
     index = services.index
 
     hits = index.nearest(matter.id, revision_of.values(), vector, _SURVEY_HITS)
@@ -59,20 +47,20 @@ def find_candidates(
     # Words decide between documents only when there are too many to load them all.
     crowded = len(named) > _MAX_FAMILIES
     matched = _best_by_revision(
-        index.matching(matter.id, named, words, _SURVEY_HITS) if crowded else ()
+        index.matching(matter.id, named, words(subject), _SURVEY_HITS) if crowded else ()
     )
     best_match = max(matched.values(), default=0.0) or 1.0
     promise = {
         name: nearest.get(revision, floor)
         + _BEST_WORD_MATCH * matched.get(revision, 0.0) / best_match
-        + _NAMED_LEAD * (weight_of[name] + (name in route.instruments))
+        + _NAMED_LEAD * weight_of[name]
+        + _WITHIN * (name in route.instruments)
         for name, revision in revision_of.items()
     }
     order = sorted(promise, key=lambda name: -promise[name])
 
     chosen = _families(matter, order, promise)
-    families_read = [*chosen, *(matter.family_entry(name).members for name in also)]
-    members = [name for family in families_read for name in family]
+    members = [name for family in chosen for name in family]
     # Each family's agreement comes first: its amendments' words are found in it.
     wanted = [agreement_of(matter, family[0]) for family in chosen]
     wanted += sorted(members, key=lambda name: -promise[name])
@@ -84,18 +72,7 @@ def find_candidates(
         if matter.wording(name).in_force and all(sheet.name != name for sheet in sheets):
             sheets.append(sheet_of(matter, name))
 
-    name_of = {revision_of[name]: name for name in members}
-    hits = index.nearest(matter.id, name_of, vector, _CLOSE_HITS)
-    rows: dict[str, list[tuple[int, int, float]]] = {}
-    for revision, span, cosine in hits:
-        rows.setdefault(name_of[revision], []).append((*span, cosine))
-    return Candidates(
-        sheets=sheets,
-        weights=[weight_of[sheet.name] for sheet in sheets],
-        hits={name: np.array(found) for name, found in rows.items()},
-        floor=min((hit.score for hit in hits), default=0.0),
-        order=order,
-    )
+    return Candidates(sheets, [weight_of[sheet.name] for sheet in sheets], order)
 
 
 def likeliest_agreement(matter: PinnedMatter, route: Route) -> str | None:

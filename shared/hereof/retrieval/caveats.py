@@ -3,17 +3,26 @@
 from collections.abc import Iterable, Sequence
 
 from hereof.catalog.pinned import PinnedMatter
+from hereof.domain.provisions import Provision
 
 _NAMED = 4
 
 
-def caveats(matter: PinnedMatter, documents: Iterable[str]) -> list[str]:
-    """Missing, unread or out-of-date text in the documents' families, or in no family yet."""
-    documents = list(dict.fromkeys(documents))
+def caveats(
+    matter: PinnedMatter, provisions: Iterable[Provision], also: Iterable[str] = ()
+) -> list[str]:
+    """Missing, unread or out-of-date text that could affect the provisions, or `also` documents."""
+    documents: dict[str, set[int]] = {name: set() for name in also}
+    for provision in provisions:
+        documents.setdefault(provision.document, set()).update(provision.clauses)
     notes = []
-    for name in documents:
+    for name, clauses in documents.items():
         wording = matter.wording(name)
-        if gaps := [gap.description.rstrip(".") for gap in wording.gaps]:
+        if gaps := [
+            gap.description.rstrip(".")
+            for gap in wording.gaps
+            if not gap.clauses or not clauses.isdisjoint(gap.clauses)
+        ]:
             notes.append(f"Missing text could affect {name}: {listed(gaps)}.")
         if wording.loose_edits:
             sources = [f"{e.amendment} {e.instruction.label}".strip() for e in wording.loose_edits]

@@ -27,6 +27,7 @@ _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".s
 
 # What a word is worth as evidence, before it is divided among the families that share it.
 _PARTY, _NAME, _TITLE = 1.0, 0.6, 0.6
+_DOUBTFUL = 0.4
 _ENTRY_WEIGHT = 1_000
 
 
@@ -35,13 +36,20 @@ class Token(NamedTuple):
     start: int
     end: int
     capitalised: bool
+    # Only a space or a hyphen parts it from the word before.
+    joined: bool
+    opens_sentence: bool
 
 
 def tokens_of(text: str) -> list[Token]:
-    return [
-        Token(folded(match[0]), *match.span(), not match[0].islower())
-        for match in _TOKEN.finditer(text)
-    ]
+    tokens: list[Token] = []
+    for match in _TOKEN.finditer(text):
+        gap = text[tokens[-1].end : match.start()] if tokens else "."
+        opens = gap.strip().endswith((".", "?", ";", ":"))
+        tokens.append(
+            Token(folded(match[0]), *match.span(), not match[0].islower(), gap in (" ", "-"), opens)
+        )
+    return tokens
 
 
 def name_words(text: str) -> list[str]:
@@ -79,14 +87,29 @@ class Directory:
         # Someone who types no capitals gives no sign of which words are names.
         cased = any(token.capitalised and len(token.word) > 1 for token in tokens[1:])
         found: dict[int, dict[str, float]] = defaultdict(dict)
-        for token in tokens:
-            holders = self._names.get(token.word, {})
-            if token.capitalised or not cased:
-                for family, worth in holders.items():
-                    if worth == _PARTY or (token.capitalised and token is not tokens[0]):
-                        share = _rarity(holders) * (1 if token.capitalised else 0.5)
-                        found[family][token.word] = worth * share
+        for place, token in enumerate(tokens):
+            holders = self._names.get(token.word, {}) if token.capitalised or not cased else {}
+            for family, worth in holders.items():
+                stands_out = token.capitalised and not token.opens_sentence
+                if worth < _PARTY and not stands_out:
+                    continue
+                doubtful = not token.capitalised or self._is_in_a_term(family, tokens, place)
+                worth *= _rarity(holders) * (_DOUBTFUL if doubtful else 1)
+                found[family][token.word] = max(worth, found[family].get(token.word, 0.0))
         return found
+
+    def _is_in_a_term(self, family: int, tokens: Sequence[Token], place: int) -> bool:
+        """ "Specific Performance" does not name Performance Foods: its other word is no name."""
+        before = [t for t in tokens[max(place - 1, 0) : place] if not t.opens_sentence]
+        after = [t for t in tokens[place + 1 : place + 2] if t.joined]
+        beside = [t.word for t in (*before * tokens[place].joined, *after) if t.capitalised]
+        return bool(beside) and not any(
+            word in LEGAL_FORMS
+            or word in INSTRUMENTS
+            or family in self._names.get(word, ())
+            or family in self._titles.get(word, ())
+            for word in beside
+        )
 
     def by_title(self, tokens: Sequence[Token]) -> dict[int, dict[str, float]]:
         """Title words count only beside a word for an instrument: "the supply agreement"."""

@@ -1,5 +1,6 @@
 """Packs segments into a budget, each once, and returns them as provisions."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -15,6 +16,7 @@ from hereof.retrieval.tree import ancestors, section_of
 
 # An applied instruction longer than this mostly repeats the wording that it introduced.
 _APPLIED_CHARS = 450
+_AS_FOLLOWS = re.compile(r":(?=\n.)")
 # An instruction that the extract has already given once.
 _REPEATED_CHARS = 60
 # After this many segments that do not fit, the extract is full.
@@ -97,7 +99,14 @@ class Extract:
         return cost, fresh
 
     def _first_use(self, instruction: Instruction, applied: bool) -> Instruction:
-        return _lead(instruction, min(self.size // 6, _APPLIED_CHARS if applied else self.size))
+        if not applied:
+            return _lead(instruction, self.size // 6)
+        # What follows is in the provision itself or, worse, has since been amended again.
+        if restates := _AS_FOLLOWS.search(instruction.text, 0, _APPLIED_CHARS):
+            instruction = replace(
+                instruction, text=instruction.text[: restates.end()], excerpt=True
+            )
+        return _lead(instruction, min(self.size // 6, _APPLIED_CHARS))
 
     def provisions(self) -> tuple[Provision, ...]:
         """Best section first, and each section's parts in reading order."""

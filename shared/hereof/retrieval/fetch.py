@@ -29,7 +29,7 @@ _RESERVED = 0.1
 _NEEDS_SHARE = 0.6
 _NEED_CHARS = 1_500
 _CHAIN = 3
-# In the ranking's points.
+# On the scale of the ranking's scores.
 _NEED_BONUS = {"override": 6.0, "definition": 2.0, "reference": 2.0}
 _STEP_PENALTY = 1.0
 _PICK_PENALTY = 0.5
@@ -79,7 +79,7 @@ def fetch(
     if cut := _incomplete(extract, left_out):
         notes.append(f"Relied on by the extract, but cut or left out to fit the budget: {cut}.")
     provisions = extract.provisions()
-    notes += caveats(matter, [*(p.document for p in provisions), *names])
+    notes += caveats(matter, provisions, names)
     return Evidence(provisions, tuple(notes))
 
 

@@ -7,7 +7,7 @@ from hereof.catalog.pinned import PinnedMatter
 from hereof.clauses.labels import label_key
 from hereof.domain.errors import InvalidInput, NotFound
 from hereof.domain.provisions import Evidence, Provision
-from hereof.domain.wording import Node, Wording
+from hereof.domain.wording import Node, Ref, Wording
 from hereof.retrieval.caveats import caveats
 from hereof.retrieval.provisions import Stretch, provision_of
 from hereof.retrieval.tree import ancestors, subtree
@@ -32,11 +32,16 @@ def show(matter: PinnedMatter, reference: str, document: str | None = None) -> E
         names = [matter.entry(document).name]
     provisions: list[Provision] = []
     notes: list[str] = []
+    shown: set[Ref] = set()
     for wording in map(matter.wording, names):
         if not wording.in_force and document is None:
             continue
         for node in find_nodes(wording, reference):
             nodes = list(subtree(wording, node))
+            # An instruction is already shown, with the provision that it concerns.
+            if not shown.isdisjoint(node.amends):
+                continue
+            shown.update(Ref(wording.name, each.id) for each in nodes)
             if any(each.superseded for each in nodes):
                 if document is None:
                     continue
@@ -51,7 +56,7 @@ def show(matter: PinnedMatter, reference: str, document: str | None = None) -> E
             f"No provision in {document or 'this matter'} has that label or defines that term."
             " `hereof outline` lists the labels, and `hereof search` finds clauses by subject."
         )
-    notes += caveats(matter, (provision.document for provision in provisions))
+    notes += caveats(matter, provisions)
     return Evidence(tuple(provisions), tuple(dict.fromkeys(notes)))
 
 

@@ -8,7 +8,7 @@ from hereof.domain.revisions import Revision
 from hereof.domain.text import Span
 from hereof.ports.search import Passage
 
-PASSAGE_VERSION = 1
+PASSAGE_VERSION = 2
 
 PART_CHARS = 700
 # A clause shorter than this says too little to be embedded alone, and joins the next.
@@ -29,7 +29,7 @@ _BREAKS = tuple(
 
 
 def split_passages(revision: Revision) -> list[Passage]:
-    """The text of every clause but the contents, and each heading or defined term alone."""
+    """The text of every clause but the contents."""
     text, clauses = revision.document.text, revision.clauses
     passages = []
     for run in _runs(clauses):
@@ -38,11 +38,6 @@ def split_passages(revision: Revision) -> list[Passage]:
         for part in cut(whole.of(text)):
             span = Span(whole.start + part.start, whole.start + part.end)
             passages.append(Passage(span, f"{trail}: {span.of(text)}" if trail else span.of(text)))
-    for clause in clauses:
-        if clause.kind != "contents" and (
-            title := title_of(clause.heading, clause.kind, clause.terms)
-        ):
-            passages.append(Passage(Span(clause.span.start, clause.span.start), title))
     return passages
 
 

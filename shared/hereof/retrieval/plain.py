@@ -53,8 +53,6 @@ def _nodes(matter: PinnedMatter, hits: Iterable[Hit], loaded: set[str]) -> _Node
 
 def _segments(matter: PinnedMatter, hit: Hit, loaded: set[str]) -> Iterator[tuple[Sheet, int]]:
     """Where the hit's words now stand: in its own document, or in the agreement that it amends."""
-    if hit.span.start == hit.span.end:
-        return
     [source] = matter.names_of(hit.revision)
     for name in dict.fromkeys([agreement_of(matter, source), source]):
         if name not in loaded and len(loaded) >= 2 * MAX_DOCUMENTS:

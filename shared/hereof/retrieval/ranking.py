@@ -1,6 +1,6 @@
-"""Scores every segment of the likely documents, in points on a log-likelihood scale."""
+"""Scores every segment of the likely documents."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,40 +10,15 @@ from hereof.domain.questions import Question
 from hereof.ports.services import Services
 from hereof.retrieval.candidates import find_candidates, likeliest_agreement
 from hereof.retrieval.carriers import pass_to_carriers
-from hereof.retrieval.context import context_signals
+from hereof.retrieval.context import worth_in_context
+from hereof.retrieval.meaning import meaning_points
 from hereof.retrieval.reranking import RERANKED, reranker_scores
 from hereof.retrieval.routing import Route, route
 from hereof.retrieval.sheets import Scores, Sheet, sheet_of
-from hereof.retrieval.signals import Asked, Signals, meaning_signals, own_signals
+from hereof.retrieval.signals import Asked, Signals, own_signals, telling_words
 from hereof.retrieval.subject import subject_of
-from hereof.retrieval.words import words
+from hereof.retrieval.weights import Weights, weights_for
 
-Weights = Mapping[str, float]
-
-# docs/retrieval.md says what each signal is, and docs/figures.md what it contributes.
-WEIGHTS: Weights = {
-    "routing": 6.0,
-    "instrument_named": 3.0,
-    "label": 8.0,
-    "meaning": 6.5,
-    "heading_meaning": 1.0,
-    "words": 0.29,
-    "heading_words": 4.5,
-    "term": 1.7,
-    "definition_asked": 6.0,
-    "flags": 1.0,
-    "often_cited": 0.4,
-    "formalities": -3.0,
-    # These weigh the first pass's scores.
-    "own": 0.45,
-    "section": 0.4,
-    "neighbours": 0.25,
-    "opens_section": 0.8,
-    "definition": 0.3,
-    "reference": 0.3,
-    "override": 0.3,
-    "citation": 0.1,
-}
 # The share of the reranker's logit that is added to the best segments' scores.
 _RERANKER = 0.25
 
@@ -51,7 +26,8 @@ _RERANKER = 0.25
 @dataclass(frozen=True, slots=True)
 class Ranked:
     subject: str
-    # Likeliest document first. A segment that must not be offered scores minus infinity.
+    # Likeliest document first. A score is minus the logarithm of the segment's place in the
+    # ranking, or minus infinity if it must not be offered.
     scores: dict[Sheet, Scores]
     # Every document of the matter, likeliest first.
     documents: list[str]
@@ -77,25 +53,24 @@ def rank(
     matter: PinnedMatter,
     question: Question,
     also: Sequence[str] = (),
-    weights: Weights = WEIGHTS,
+    without: Collection[str] = (),
 ) -> Ranked:
-    """Documents in `also` are ranked whether or not they seem likely."""
+    """Documents in `also` are ranked however unlikely. Signals in `without` are switched off."""
     matter.require_embedder(services.embedder.name)
-    found = route(matter, question.text if weights["routing"] else "")
+    found = route(matter, "" if "routing" in without else question.text)
     subject = _subject(matter, question, found)
-    [vector] = services.embedder.embed_questions([subject])
-    candidates = find_candidates(services, matter, found, vector, words(subject), also)
+    weights = weights_for(len(telling_words(subject)), without)
+    candidates = find_candidates(services, matter, found, subject, also)
     asked = Asked.of(subject, candidates.sheets)
-    signals = {
-        sheet: own_signals(sheet, asked)
-        | meaning_signals(sheet, candidates.hits, candidates.floor)
-        | {
-            "routing": np.full(len(sheet.segments), weight),
-            "instrument_named": sheet.written_by(found.instruments),
-        }
+    meaning = meaning_points(services, matter, candidates.sheets, asked, weights)
+    own = {
+        sheet: _weighed(own_signals(sheet, asked), weights)
+        + meaning[sheet]
+        + weights["routing"] * weight
+        + weights["instrument_named"] * sheet.written_by(found.instruments)
         for sheet, weight in zip(candidates.sheets, candidates.weights, strict=True)
     }
-    ranked = Ranked(subject, _scores(signals, weights), candidates.order)
+    ranked = Ranked(subject, _scores(own, weights), candidates.order)
     if question.rerank:
         _rerank(services, ranked)
     return ranked
@@ -107,8 +82,9 @@ def rank_by_words(matter: PinnedMatter, question: Question, names: Sequence[str]
     wanted = dict.fromkeys([*names, *(matter.family_entry(name).members[0] for name in names)])
     sheets = [sheet_of(matter, name) for name in wanted if matter.wording(name).in_force]
     asked = Asked.of(subject, sheets)
-    signals = {sheet: own_signals(sheet, asked) for sheet in sheets}
-    return Ranked(subject, _scores(signals, WEIGHTS), list(wanted))
+    weights = weights_for(len(telling_words(subject)))
+    own = {sheet: _weighed(own_signals(sheet, asked), weights) for sheet in sheets}
+    return Ranked(subject, _scores(own, weights), list(wanted))
 
 
 def _subject(matter: PinnedMatter, question: Question, found: Route) -> str:
@@ -117,15 +93,17 @@ def _subject(matter: PinnedMatter, question: Question, found: Route) -> str:
     return subject_of(question.text, found, text)
 
 
-def _scores(signals: Mapping[Sheet, Signals], weights: Weights) -> dict[Sheet, Scores]:
-    first = {sheet: _weighed(each, weights) for sheet, each in signals.items() if sheet.segments}
-    if not first:
+def _scores(points: Mapping[Sheet, Scores], weights: Weights) -> dict[Sheet, Scores]:
+    own = {sheet: each for sheet, each in points.items() if sheet.segments}
+    if not own:
         return {}
-    pass_to_carriers(first)
-    return {
-        sheet: np.where(sheet.offered, _weighed(each, weights), -np.inf)
-        for sheet, each in context_signals(first).items()
-    }
+    pass_to_carriers(own)
+    worth = worth_in_context(own, weights)
+    joined = np.concatenate([np.where(sheet.offered, each, -1) for sheet, each in worth.items()])
+    places = np.argsort(np.argsort(-joined, kind="stable"))
+    scores = np.where(joined < 0, -np.inf, -np.log1p(places))
+    ends = np.cumsum([len(each) for each in worth.values()])
+    return dict(zip(worth, np.split(scores, ends[:-1]), strict=True))
 
 
 def _weighed(signals: Signals, weights: Weights) -> Scores:

@@ -9,7 +9,10 @@ from hereof.retrieval.directory import directory_of, tokens_of
 
 _DATE = 0.5
 # A family that trails the best by this much evidence is as unlikely as routing can make it.
-_DECISIVE = 1.0
+_DECISIVE = 2.0
+_AS_LIKELY = 0.25
+# The weight that is left to the other families when a question names one party in one word.
+_NOT_NAMED = 0.5
 _MENTIONS = 1_000
 
 
@@ -37,7 +40,7 @@ def route(matter: PinnedMatter, text: str) -> Route:
         for family, found in sorted(evidence.items())
     }
     best = max(scores.values(), default=0.0)
-    leaders = [family for family, score in scores.items() if score > best - _DECISIVE / 4]
+    leaders = [family for family, score in scores.items() if score > best - _AS_LIKELY]
     # A comparison names two deals, and the one with the shorter names is no less wanted.
     explained = {word for family in leaders for word in evidence[family]}
     compared = [
@@ -70,7 +73,7 @@ def relevant_documents(services: Services, matter: PinnedMatter, question: Quest
     others = {
         matter.entry(name).revision: place
         for place, family in enumerate(families)
-        if found.party_words and found.weights[place] == 0
+        if found.party_words and found.weights[place] <= _NOT_NAMED
         for name in family.members
     }
     tokens = tokens_of(question.text)

@@ -1,5 +1,7 @@
 """navembed: the provisions that best answer a question, with no language model."""
 
+from collections.abc import Collection
+
 from hereof.catalog.pinned import PinnedMatter
 from hereof.domain.provisions import Evidence
 from hereof.domain.questions import Question
@@ -7,16 +9,17 @@ from hereof.ports.services import Services
 from hereof.retrieval.caveats import caveats
 from hereof.retrieval.extract import Extract
 from hereof.retrieval.plain import pack_plainly
-from hereof.retrieval.ranking import WEIGHTS, Weights, rank
+from hereof.retrieval.ranking import rank
 
 
 def search(
-    services: Services, matter: PinnedMatter, question: Question, weights: Weights = WEIGHTS
+    services: Services, matter: PinnedMatter, question: Question, without: Collection[str] = ()
 ) -> Evidence:
+    """`without` names signals of the ranking to switch off, to measure what they contribute."""
     extract = Extract(matter, question.budget)
     if question.ranking == "structure":
-        extract.fill(rank(services, matter, question, weights=weights).best_first())
+        extract.fill(rank(services, matter, question, without=without).best_first())
     else:
         pack_plainly(services, matter, question, extract)
     provisions = extract.provisions()
-    return Evidence(provisions, tuple(caveats(matter, (p.document for p in provisions))))
+    return Evidence(provisions, tuple(caveats(matter, provisions)))

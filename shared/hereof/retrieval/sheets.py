@@ -5,7 +5,6 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import cached_property
-from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +15,8 @@ from hereof.clauses.labels import label_key
 from hereof.domain.revisions import Revision
 from hereof.domain.text import Span
 from hereof.domain.wording import Node, Ref, Wording
+from hereof.retrieval.carried import carried_clauses
+from hereof.retrieval.concordance import Concordance
 from hereof.retrieval.passages import cut, title_of
 from hereof.retrieval.provisions import Stretch, is_live
 from hereof.retrieval.sources import Indices, sources_of
@@ -24,27 +25,7 @@ from hereof.retrieval.words import stems
 
 Scores = NDArray[np.float64]
 
-# The characters that an instruction's number, heading and lead-in may take.
-_BESIDES = 150
-_SWEEPING = 4
 _MEANS = re.compile(r"[\"”’',]* (?:shall |will )?mean")
-
-
-class Concordance:
-    """Where each word stands in a list of texts."""
-
-    def __init__(self, texts: Sequence[str]) -> None:
-        rows = [stems(text) for text in texts]
-        flat = list(chain.from_iterable(rows))
-        self._codes = {stem: code for code, stem in enumerate(dict.fromkeys(flat))}
-        self._words = np.array([self._codes[stem] for stem in flat], dtype=np.int32)
-        self.lengths = _indices([len(row) for row in rows])
-        self._rows = np.repeat(np.arange(len(rows), dtype=np.int32), self.lengths)
-
-    def counts(self, stem: str) -> Indices:
-        """How often each text has the word."""
-        holders = self._rows[self._words == self._codes.get(stem, -1)]
-        return np.bincount(holders, minlength=len(self.lengths))
 
 
 class Sheet:
@@ -75,6 +56,10 @@ class Sheet:
         self.body = Concordance([s.span.of(s.node.text) for s in self.segments])
         self.titles = Concordance([title_of(n.heading, n.kind, n.terms) for n in self.nodes])
         self.sources = sources_of(self.name, self.segments, revision)
+        is_later = revision.lineage.kind in ("amendment", "side_letter")
+        self.later_wording = self.written_by(
+            self.sources.keys() - (() if is_later else {self.name})
+        )
         self.instructions = [node for node in self.nodes if node.amends]
         self.offered = np.array(
             [is_live(s.node) and s.node.id not in carried for s in self.segments], bool
@@ -163,6 +148,10 @@ class Sheet:
         return np.array(formal, dtype=float)[self.node_of_segment]
 
     @cached_property
+    def in_attachment(self) -> Scores:
+        return self.inherited(np.array([node.kind == "attachment" for node in self.nodes], float))
+
+    @cached_property
     def opens_section(self) -> Scores:
         """1 for a section's first segment, and less for each one after it."""
         firsts = _indices(self._first_segment)[self.section_of_node[self.node_of_segment]]
@@ -171,37 +160,11 @@ class Sheet:
 
 def sheet_of(matter: PinnedMatter, name: str) -> Sheet:
     def prepare() -> tuple[Sheet, int]:
-        sheet = Sheet(matter.wording(name), matter.revision(name), _carried(matter, name))
+        sheet = Sheet(matter.wording(name), matter.revision(name), carried_clauses(matter, name))
         return sheet, int(sheet.segment_chars.sum())
 
     family = matter.family_entry(name).id
     return CACHE.get(matter.id, family, ("sheet", name, matter.as_of), prepare)
-
-
-def _carried(matter: PinnedMatter, name: str) -> set[int]:
-    """The clauses of an amendment that say nothing but what the agreement now says.
-
-    An unapplied instruction is not among them, nor is a clause with much else in it, nor one that
-    changes a word all through the agreement, because no one provision would show that.
-    """
-    instructions = [node for node in matter.wording(name).nodes.values() if node.amends]
-    records = [
-        record
-        for record in (matter.family(name).records if instructions else ())
-        if record.edit.amendment == name and record.holds_on(matter.as_of)
-    ]
-    carried = set()
-    for node in instructions:
-        start, end = matter.revision(name).clauses[node.id].span
-        own = [r for r in records if r.span.start < end and r.span.end > start]
-        instructed = sum(
-            min(span.end, end) - max(span.start, start) for span in {r.span for r in own}
-        )
-        is_sweeping = len(node.amends) > _SWEEPING and end - start < _BESIDES * len(node.amends)
-        if all(record.edit.status == "applied" for record in own) and not is_sweeping:
-            if not own or end - start - instructed <= _BESIDES:
-                carried.add(node.id)
-    return carried
 
 
 def _lineage(holders: Indices, parents: Indices) -> list[tuple[Indices, Indices]]:

@@ -1,8 +1,8 @@
-"""What speaks for a segment by itself: its meaning, its words, its headings and its place."""
+"""What speaks for a segment by itself: its words, its headings and its place."""
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +11,7 @@ from hereof.clauses.labels import label_key
 from hereof.clauses.mentions import find_mentions
 from hereof.domain.clauses import Flag
 from hereof.retrieval.sheets import Scores, Sheet
-from hereof.retrieval.words import stems
+from hereof.retrieval.words import stemmed, stems, words
 
 Signals = dict[str, Scores]
 
@@ -27,6 +27,8 @@ _ASKS_FOR: tuple[tuple[re.Pattern[str], tuple[Flag, ...]], ...] = (
     (re.compile(r"\bliab(?:le|ility|ilities)\b", re.IGNORECASE), ("hasLiabilityLimit",)),
 )
 _MOST_WORDS = 64
+# In at most one segment in ten.
+_RARE = math.log(10)
 # BM25's saturation and length correction. Very short segments get no reward for being short.
 _K1, _B, _USUAL_WORDS, _FEWEST_WORDS = 1.2, 0.75, 50, 15
 
@@ -35,10 +37,12 @@ _K1, _B, _USUAL_WORDS, _FEWEST_WORDS = 1.2, 0.75, 50, 15
 class Asked:
     """A question's subject, prepared once for all of the sheets."""
 
+    subject: str
     # By stem: its rarity among the segments of these sheets.
     rarity: dict[str, float]
     # A stem that no sheet has is left out of this sum.
     total_rarity: float
+    rare_words: tuple[str, ...]
     labels: frozenset[str]
     flags: frozenset[Flag]
     asks_for_meaning: bool
@@ -47,18 +51,28 @@ class Asked:
     def of(cls, subject: str, sheets: Sequence[Sheet]) -> "Asked":
         segments = sum(len(sheet.segments) for sheet in sheets)
         rarity = {}
-        for stem in list(dict.fromkeys(stems(subject)))[:_MOST_WORDS]:
+        by_stem = telling_words(subject)
+        for stem in by_stem:
             holders = sum(np.count_nonzero(sheet.body.counts(stem)) for sheet in sheets)
-            if holders and stem not in _ABOUT_THE_PAPER:
+            if holders:
                 rarity[stem] = math.log((segments + 1) / (holders + 0.5))
         mentions = find_mentions(subject, ())
         return cls(
+            subject=subject,
             rarity=rarity,
             total_rarity=sum(rarity.values()) + 2,
+            rare_words=tuple(w for stem, w in by_stem.items() if rarity.get(stem, _RARE) >= _RARE),
             labels=frozenset(label_key(m.name) for m in mentions if m.kind == "reference"),
             flags=frozenset(f for cue, flags in _ASKS_FOR if cue.search(subject) for f in flags),
             asks_for_meaning=bool(_ASKS_FOR_MEANING.search(subject)),
         )
+
+
+def telling_words(subject: str) -> dict[str, str]:
+    """By stem, the words that can tell one clause from another."""
+    found = words(subject)
+    by_stem = dict(zip(stemmed(found), found, strict=True))
+    return {s: by_stem[s] for s in list(by_stem)[:_MOST_WORDS] if s not in _ABOUT_THE_PAPER}
 
 
 def own_signals(sheet: Sheet, asked: Asked) -> Signals:
@@ -73,26 +87,7 @@ def own_signals(sheet: Sheet, asked: Asked) -> Signals:
         "flags": np.array(flagged, dtype=float)[sheet.node_of_segment],
         "often_cited": sheet.often_cited,
         "formalities": sheet.formalities,
-    }
-
-
-def meaning_signals(sheet: Sheet, hits: Mapping[str, Scores], floor: float) -> Signals:
-    """`hits` has rows of (start, end, cosine) by document. What is not among them gets `floor`."""
-    meaning = np.full(len(sheet.segments), floor)
-    heading = np.full(len(sheet.nodes), floor)
-    for document, sources in sheet.sources.items():
-        if document not in hits:
-            continue
-        starts, ends, cosines = hits[document].T
-        is_heading = starts == ends
-        hit, row = sources.overlaps(starts, np.where(is_heading, ends + 1, ends))
-        segments, headed = sources.segments[row], is_heading[hit]
-        np.maximum.at(meaning, segments[~headed], cosines[hit][~headed])
-        np.maximum.at(heading, sheet.node_of_segment[segments[headed]], cosines[hit][headed])
-    has_heading = sheet.inherited(sheet.titles.lengths.astype(float)) > 0
-    return {
-        "meaning": meaning,
-        "heading_meaning": np.where(has_heading, sheet.inherited(heading), meaning),
+        "attachment": sheet.in_attachment,
     }
 
 

@@ -18,9 +18,10 @@ _OPENING_CHARS = 70
 _OPENED_CHARS = 110
 _SNIPPET_CHARS = 130
 
-# Added to a node's best score: a heading tells the model much for few characters.
-_SECTION_BONUS = 8.0
-_HEADED_BONUS = 3.5
+# Added to a node's best score. A heading tells the model much for few characters, so a section
+# is listed ahead of a limb that ranks hundreds of times higher.
+_SECTION_BONUS = 6.0
+_HEADED_BONUS = 2.0
 # How much a document's outline is held back for each point that it trails the best one.
 _TRAILING = 2.0
 

@@ -3,6 +3,7 @@
 import re
 import threading
 import unicodedata
+from collections.abc import Iterable
 
 import Stemmer
 
@@ -34,6 +35,9 @@ def words(text: str) -> list[str]:
 
 
 def stems(text: str) -> list[str]:
-    found = words(text)
+    return stemmed(words(text))
+
+
+def stemmed(words: Iterable[str]) -> list[str]:
     with _lock:
-        return list(_stemmer.stemWords(found))
+        return list(_stemmer.stemWords(list(words)))

@@ -1,0 +1,127 @@
+import pytest
+
+from hereof.catalog.cache import CACHE
+from hereof.domain.questions import Question
+from hereof.retrieval.candidates import MAX_DOCUMENTS
+from hereof.retrieval.ranking import rank
+from hereof.retrieval.routing import relevant_documents, route
+from tests.support.retrieving import amendment, contract, filler, indexed, text_of
+
+
+def terms(law, *more):
+    return [f"1. Governing Law. The law of {law} governs.", "2. Term. One year.", *more]
+
+
+@pytest.fixture(scope="module")
+def room(tmp_path_factory):
+    rivals = (
+        "3. Rivals. "
+        + "The Buyer keeps its looms in repair. " * 90
+        + "It buys nothing from Orrin. "
+        + "It pays on time. " * 90
+    )
+    texts = {
+        "a.txt": contract(*terms("Ohio")),
+        "a1.txt": amendment(
+            '1. Section 2 of the Agreement is amended by replacing "One" with "Two".'
+        ),
+        "b.txt": contract(*terms("Utah"), buyer="Pellam Looms", seller="Quince Dyes"),
+        "c.txt": contract(
+            *terms("Iowa", rivals), buyer="Pellam Looms", seller="Quince Dyes", year=2019
+        ),
+        "d.txt": contract(
+            *terms("Maine", "3. Secrets. Recipes stay in a locked vault."),
+            title="Mutual Non-Disclosure Agreement",
+            buyer="Sorrel Inks",
+            seller="Umber Paper",
+        ),
+        "e.txt": "Terms agreed for Vellichor.\n\n" + "\n\n".join(terms("Idaho")),
+    }
+    return indexed(tmp_path_factory.mktemp("room"), texts)
+
+
+@pytest.mark.parametrize(
+    ("question", "law"),
+    [
+        ("Which law governs the Orrin agreement?", "Ohio"),
+        ("which law governs the contract with tessel yarns?", "Ohio"),
+        ("Which law governs Pellam's 2019 agreement?", "Iowa"),
+        ("Which law governs the Quince agreement of May 2022?", "Utah"),
+        ("Which law governs the non-disclosure agreement?", "Maine"),
+        ("Which law governs the NDA?", "Maine"),
+        ("Which law governs the deal with Vellichor?", "Idaho"),
+    ],
+)
+def test_a_party_date_or_title_chooses_the_document(room, question, law):
+    assert law in text_of(room.search(question, budget=100))
+    assert route(room.pin(), question).weights.count(1.0) == 1
+
+
+def test_a_comparison_keeps_both_documents(room):
+    found = text_of(
+        room.search("Compare the governing law for Orrin Mills and for Sorrel.", budget=200)
+    )
+    assert "Ohio" in found
+    assert "Maine" in found
+
+
+def test_a_question_that_names_nothing_searches_everything(room):
+    found = text_of(room.search("governing law", budget=300))
+    assert all(law in found for law in ("Ohio", "Utah", "Iowa", "Maine", "Idaho"))
+
+
+def test_a_wrong_name_still_finds_what_only_another_document_says(room):
+    assert "locked vault" in text_of(room.search("Do Orrin's recipes stay in a locked vault?"))
+
+
+@pytest.mark.parametrize(
+    ("question", "subject"),
+    [
+        (
+            "Take the Supply Agreement of Orrin Mills Ltd.; Tessel Yarns LLC; and others; what is the term?",
+            "what is the term?",
+        ),
+        ("What is the term? I mean in the Orrin Supply Agreement.", "What is the term?"),
+        ("When must Tessel Yarns LLC deliver?", "When must Supplier deliver?"),
+        (
+            "Orrin stopped paying its invoices last month. What follows?",
+            "Buyer stopped paying its invoices last month. What follows?",
+        ),
+        ("What is a Force Majeure Event?", "What is a Force Majeure Event?"),
+    ],
+)
+def test_words_that_only_name_the_document_stay_out_of_the_search(room, question, subject):
+    assert rank(room.services, room.pin(), Question(question)).subject == subject
+
+
+def test_a_numbered_instrument_is_recognised(room):
+    for question in ("What did Amendment No. 1 do?", "What did the first amendment do?"):
+        assert route(room.pin(), question).instruments == {"a1.txt"}
+
+
+def test_relevant_documents_are_the_named_family_and_any_that_mention_its_party(room):
+    def relevant(question):
+        return set(relevant_documents(room.services, room.pin(), Question(question)))
+
+    assert relevant("Is anyone barred from dealing with Orrin Mills?") == {
+        "a.txt",
+        "a1.txt",
+        "c.txt",
+    }
+    assert len(relevant("Is there an arbitration clause?")) == 6
+
+
+def test_a_question_reads_a_bounded_number_of_documents(matter_of, monkeypatch):
+    texts = {
+        f"{n}.txt": contract(*filler(1, 3), buyer=f"Mill{n}x", seller=f"Yarn{n}x")
+        for n in range(45)
+    }
+    matter = matter_of(texts)
+    store, reads = matter.services.store, []
+    get_blob = store.get_blob
+    monkeypatch.setattr(store, "get_blob", lambda *key: reads.append(key) or get_blob(*key))
+    for ranking in ("structure", "fusion"):
+        CACHE.forget(matter.pin().id)
+        reads.clear()
+        assert matter.search("Who weighs each bale?", ranking=ranking).provisions
+        assert 0 < len(reads) <= 4 * MAX_DOCUMENTS + 1

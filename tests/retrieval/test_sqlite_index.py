@@ -1,0 +1,33 @@
+"""What the index's contract suite cannot see: its file, and a second process's view of it."""
+
+import pytest
+
+from hereof.adapters.sqlite_index import SqliteIndex
+from hereof.domain.matters import MatterId
+from hereof.domain.text import Span
+from hereof.ports.search import Passage
+from tests.support.embedder import FakeEmbedder
+
+MATTER = MatterId("firm", "deal")
+
+
+def put(index, revision, text):
+    vectors = FakeEmbedder().embed_passages([text])
+    index.put(MATTER, revision, [Passage(Span(0, len(text)), text)], vectors)
+    return vectors[0]
+
+
+@pytest.mark.parametrize("remove", [lambda i: i.delete(MATTER, ["old"]), lambda i: i.purge(MATTER)])
+def test_removed_words_are_nowhere_on_disk(tmp_path, remove):
+    index = SqliteIndex(tmp_path / "index.db")
+    put(index, "kept", "ordinary words")
+    put(index, "old", "the zyxwomb payment")
+    remove(index)
+    assert not any(b"yxwomb" in file.read_bytes() for file in tmp_path.glob("index.db*"))
+
+
+def test_cached_vectors_do_not_outlive_another_writers_put(tmp_path):
+    reader, writer = SqliteIndex(tmp_path / "index.db"), SqliteIndex(tmp_path / "index.db")
+    reader.nearest(MATTER, ["r"], put(writer, "r", "first wording"), 1)
+    [hit] = reader.nearest(MATTER, ["r"], put(writer, "r", "something else entirely"), 1)
+    assert hit.score == pytest.approx(1)

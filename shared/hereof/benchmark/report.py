@@ -132,8 +132,8 @@ def setup(results: Results, summary: Summary) -> dict[str, str]:
         "Run": run.id + (f", with the answers of {run.derived_from}" if run.derived_from else ""),
         "Questions": f"{plan.suite}: {anchored} with a reference answer,"
         f" {len(plan.cases) - anchored - controls} without, {controls} out of scope",
-        "Matter": f"{run.matter.name}: {len(run.documents):,} documents,"
-        f" about {corpus_tokens(results):,} tokens",
+        "Matter": f"{run.matter.name}: about {corpus_tokens(results):,} tokens"
+        f" in {len(run.documents):,} document{'s' * (len(run.documents) != 1)}",
         "Models": f"{plan.model} answering, {plan.judge} judging",
         "Evidence budget": f"{plan.budget:,} tokens",
         "Spent": f"{_marked(mark, dollars(summary.answering_dollars))} on answers,"

@@ -59,10 +59,12 @@ def report(run: str, html: Path | None, matter: str, as_json: bool) -> None:
     from hereof.benchmark.summary import summarise
 
     results = _results(matter, run)
-    show_results(results, as_json)
+    # The page comes first, so that a pipe that closes early does not lose it.
     if html or not as_json:
         html = html or Path(f"bench-{Path(results.run.id).name}.html")
         html.write_text(report_page(results, summarise(results)), encoding="utf-8")
+    show_results(results, as_json)
+    if html:
         click.echo(f"Wrote {html}", err=True)
 
 

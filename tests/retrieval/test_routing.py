@@ -54,7 +54,7 @@ def room(tmp_path_factory):
 )
 def test_a_party_date_or_title_chooses_the_document(room, question, law):
     assert law in text_of(room.search(question, budget=100))
-    assert route(room.pin(), question).weights.count(1.0) == 1
+    assert len({room.pin().family_entry(n).id for n in route(room.pin(), question).likeliest}) == 1
 
 
 def test_a_comparison_keeps_both_documents(room):
@@ -78,7 +78,7 @@ def test_a_wrong_name_still_finds_what_only_another_document_says(room):
     ("question", "subject"),
     [
         (
-            "Take the Supply Agreement of Orrin Mills Ltd.; Tessel Yarns LLC; and others; what is the term?",
+            "Take the Supply Agreement of Orrin Ltd.; Tessel LLC; and others; what is the term?",
             "what is the term?",
         ),
         ("What is the term? I mean in the Orrin Supply Agreement.", "What is the term?"),
@@ -125,3 +125,17 @@ def test_a_question_reads_a_bounded_number_of_documents(matter_of, monkeypatch):
         reads.clear()
         assert matter.search("Who weighs each bale?", ranking=ranking).provisions
         assert 0 < len(reads) <= 4 * MAX_DOCUMENTS + 1
+
+
+def test_a_defined_term_that_shares_a_word_with_a_party_does_not_name_it(room):
+    found = route(room.pin(), "Has Orrin Mills a right of Burnt Umber Substitution?")
+    assert found.likely == ["a.txt", "a1.txt"]
+
+
+def test_a_rare_word_finds_its_document_among_many(matter_of):
+    texts = {
+        f"{n}.txt": contract(*filler(1, 3), buyer=f"Mill{n}x", seller=f"Yarn{n}x")
+        for n in range(30)
+    }
+    texts["17.txt"] += "\n\n4. Extras. " + " ".join(filler(4, 3)) + " No mordant is used."
+    assert "No mordant" in text_of(matter_of(texts).search("mordant", budget=300))

@@ -112,7 +112,7 @@ def test_a_definition_and_a_cited_clause_follow_the_clause_that_needs_them(matte
         *filler(2, 60),
         "62. Ceiling. Eighty thousand pounds in all.",
         *filler(63, 20),
-        "83. Spoilage. Spoiled yarn is refunded up to the sum in Section 62, except for Gross Fault.",
+        "83. Spoilage. Spoiled yarn is refunded up to the sum in Section 62, save for Gross Fault.",
     ]
     found = text_of(
         matter_of({"a.txt": contract(*clauses)}).search("spoiled yarn refund", budget=200)

@@ -9,10 +9,10 @@ _NAMED = 4
 
 
 def caveats(
-    matter: PinnedMatter, provisions: Iterable[Provision], also: Iterable[str] = ()
+    matter: PinnedMatter, provisions: Iterable[Provision], searched: Iterable[str] = ()
 ) -> list[str]:
-    """Missing, unread or out-of-date text that could affect the provisions, or `also` documents."""
-    documents: dict[str, set[int]] = {name: set() for name in also}
+    """Missing, unread or out-of-date text that could affect the provisions, or hide others."""
+    documents: dict[str, set[int]] = {}
     for provision in provisions:
         documents.setdefault(provision.document, set()).update(provision.clauses)
     notes = []
@@ -33,7 +33,9 @@ def caveats(
         if matter.entry(name).has_open_changes:
             notes.append(f"{name} has tracked changes, and is read as if they were accepted.")
     relatives = {member: None for name in documents for member in matter.family_entry(name).members}
-    entries = [matter.entry(name) for name in relatives]
+    # Nothing says which deal a document belongs to if its first page could not be read.
+    unplaced = [entry.name for entry in matter.snapshot.entries if not entry.profile.parties]
+    entries = [matter.entry(name) for name in dict.fromkeys([*relatives, *searched, *unplaced])]
     if partial := [
         f"{entry.name} ({listed([f'page {page}' for page in entry.unread_pages], ', ')})"
         for entry in entries

@@ -114,9 +114,10 @@ class Directory:
     def by_title(self, tokens: Sequence[Token]) -> dict[int, dict[str, float]]:
         """Title words count only beside a word for an instrument: "the supply agreement"."""
         words = [token.word for token in tokens if token.word not in STOP_WORDS]
+        capitalised = {t.word for t in tokens if t.capitalised and not t.opens_sentence}
         found: dict[int, dict[str, float]] = defaultdict(dict)
         for place, word in enumerate(words):
-            for family in self._acronyms.get(word, ()) if self._is_acronym(word, tokens) else ():
+            for family in self._acronyms.get(word, ()) if word in capitalised else ():
                 found[family][word] = _TITLE * _rarity(self._acronyms[word])
             if word not in INSTRUMENTS:
                 continue
@@ -131,10 +132,6 @@ class Directory:
                     for family in families:
                         found[family][neighbour] = _TITLE * _rarity(holders)
         return found
-
-    @staticmethod
-    def _is_acronym(word: str, tokens: Sequence[Token]) -> bool:
-        return any(token.word == word and token.capitalised for token in tokens[1:])
 
     def is_dated(self, family: int, tokens: Sequence[Token]) -> bool:
         words = {token.word for token in tokens}

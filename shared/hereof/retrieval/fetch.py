@@ -2,6 +2,7 @@
 
 import heapq
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import count, takewhile
 from typing import NamedTuple
@@ -29,6 +30,7 @@ _RESERVED = 0.1
 _NEEDS_SHARE = 0.6
 _NEED_CHARS = 1_500
 _CHAIN = 3
+_LINKED_DOCUMENTS = 6
 # On the scale of the ranking's scores.
 _NEED_BONUS = {"override": 6.0, "definition": 2.0, "reference": 2.0}
 _STEP_PENALTY = 1.0
@@ -51,7 +53,7 @@ def fetch(
     keys = list(dict.fromkeys(map(id_in, picks)))
     known = [view.ids[key] for key in keys if key in view.ids]
     refs = [ref for ref in known if _node(matter, ref).kind != "contents"]
-    names = list(dict.fromkeys(ref.document for ref in refs[:MAX_PICKS]))
+    names = _documents_needed(matter, refs[:MAX_PICKS])
     if question.scan == "full":
         ranked = rank_by_words(matter, question, names)
     else:
@@ -79,12 +81,25 @@ def fetch(
     if cut := _incomplete(extract, left_out):
         notes.append(f"Relied on by the extract, but cut or left out to fit the budget: {cut}.")
     provisions = extract.provisions()
-    notes += caveats(matter, provisions, names)
+    notes += caveats(matter, provisions, ranked.likely)
     return Evidence(provisions, tuple(notes))
 
 
 def _node(matter: PinnedMatter, ref: Ref) -> Node:
     return matter.wording(ref.document).nodes[ref.clause]
+
+
+def _documents_needed(matter: PinnedMatter, refs: Sequence[Ref]) -> list[str]:
+    """Those of the picks, and the few others that they link to most: definitions may be apart."""
+    names = list(dict.fromkeys(ref.document for ref in refs))
+    linked = Counter(
+        document
+        for ref in refs
+        for node in subtree(matter.wording(ref.document), _node(matter, ref))
+        for document, _ in (*node.cited_by, *(t for link in node.links for t in link.targets))
+        if document not in names
+    )
+    return names + [name for name, _ in linked.most_common(_LINKED_DOCUMENTS)]
 
 
 def _bodies(ranked: Ranked, ref: Ref) -> Iterator[_Pick]:

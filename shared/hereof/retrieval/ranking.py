@@ -8,13 +8,13 @@ import numpy as np
 from hereof.catalog.pinned import PinnedMatter
 from hereof.domain.questions import Question
 from hereof.ports.services import Services
-from hereof.retrieval.candidates import find_candidates, likeliest_agreement
+from hereof.retrieval.candidates import agreement_of, find_candidates, sheets_for
 from hereof.retrieval.carriers import pass_to_carriers
 from hereof.retrieval.context import worth_in_context
 from hereof.retrieval.meaning import meaning_points
 from hereof.retrieval.reranking import RERANKED, reranker_scores
 from hereof.retrieval.routing import Route, route
-from hereof.retrieval.sheets import Scores, Sheet, sheet_of
+from hereof.retrieval.sheets import Scores, Sheet
 from hereof.retrieval.signals import Asked, Signals, own_signals, telling_words
 from hereof.retrieval.subject import subject_of
 from hereof.retrieval.weights import Weights, weights_for
@@ -31,6 +31,8 @@ class Ranked:
     scores: dict[Sheet, Scores]
     # Every document of the matter, likeliest first.
     documents: list[str]
+    # Those that routing did not count against.
+    likely: list[str]
 
     @property
     def sheets(self) -> dict[str, Sheet]:
@@ -66,30 +68,32 @@ def rank(
     own = {
         sheet: _weighed(own_signals(sheet, asked), weights)
         + meaning[sheet]
-        + weights["routing"] * weight
+        + weights["routing"] * found.weights[sheet.name]
         + weights["instrument_named"] * sheet.written_by(found.instruments)
-        for sheet, weight in zip(candidates.sheets, candidates.weights, strict=True)
+        for sheet in candidates.sheets
     }
-    ranked = Ranked(subject, _scores(own, weights), candidates.order)
+    ranked = Ranked(subject, _scores(own, weights), candidates.order, found.likely)
     if question.rerank:
         _rerank(services, ranked)
     return ranked
 
 
 def rank_by_words(matter: PinnedMatter, question: Question, names: Sequence[str]) -> Ranked:
-    """With no vector, for the full scan. It ranks the named documents and their agreements."""
-    subject = _subject(matter, question, route(matter, question.text))
-    wanted = dict.fromkeys([*names, *(matter.family_entry(name).members[0] for name in names)])
-    sheets = [sheet_of(matter, name) for name in wanted if matter.wording(name).in_force]
+    """With no vector, for the full scan. It ranks only the named documents."""
+    found = route(matter, question.text)
+    subject = _subject(matter, question, found)
+    sheets = sheets_for(matter, names)
     asked = Asked.of(subject, sheets)
     weights = weights_for(len(telling_words(subject)))
     own = {sheet: _weighed(own_signals(sheet, asked), weights) for sheet in sheets}
-    return Ranked(subject, _scores(own, weights), list(wanted))
+    return Ranked(subject, _scores(own, weights), list(names), found.likely)
 
 
 def _subject(matter: PinnedMatter, question: Question, found: Route) -> str:
-    agreement = likeliest_agreement(matter, found) if found.party_words else None
-    text = matter.revision(agreement).document.text if agreement else ""
+    families = {matter.family_entry(name).members for name in found.likeliest}
+    text = ""
+    if found.party_words and len(families) == 1:
+        text = matter.revision(agreement_of(matter, found.likeliest[0])).document.text
     return subject_of(question.text, found, text)
 
 

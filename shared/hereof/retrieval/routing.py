@@ -13,18 +13,27 @@ _DECISIVE = 2.0
 _AS_LIKELY = 0.25
 # The weight that is left to the other families when a question names one party in one word.
 _NOT_NAMED = 0.5
+_LIKELY = 0.75
 _MENTIONS = 1_000
 
 
 @dataclass(frozen=True, slots=True)
 class Route:
-    # By family, in the snapshot's order: 1 for the likeliest, down to 0. All 1 if none is named.
-    weights: tuple[float, ...]
+    # By document: 1 for the likeliest family's, down to 0. All 1 if none is named.
+    weights: dict[str, float]
     # Single instruments that it names: "the second amendment", "Schedule 3".
     instruments: frozenset[str]
     # The words that identified the likeliest families.
     party_words: frozenset[str]
     title_words: frozenset[str]
+
+    @property
+    def likely(self) -> list[str]:
+        return [name for name, weight in self.weights.items() if weight > _LIKELY]
+
+    @property
+    def likeliest(self) -> list[str]:
+        return [name for name, weight in self.weights.items() if weight == 1]
 
 
 def route(matter: PinnedMatter, text: str) -> Route:
@@ -51,10 +60,11 @@ def route(matter: PinnedMatter, text: str) -> Route:
     scores |= dict.fromkeys(compared, best)
     leaders += compared
     return Route(
-        weights=tuple(
-            max(0.0, 1 - (best - scores.get(family, 0.0)) / _DECISIVE)
-            for family in range(len(snapshot.families))
-        ),
+        weights={
+            name: max(0.0, 1 - (best - scores.get(place, 0.0)) / _DECISIVE)
+            for place, family in enumerate(snapshot.families)
+            for name in family.members
+        },
         instruments=directory.instruments(tokens),
         party_words=frozenset(word for family in leaders for word in names.get(family, ())),
         title_words=frozenset(word for family in leaders for word in titles.get(family, ())),
@@ -73,7 +83,7 @@ def relevant_documents(services: Services, matter: PinnedMatter, question: Quest
     others = {
         matter.entry(name).revision: place
         for place, family in enumerate(families)
-        if found.party_words and found.weights[place] <= _NOT_NAMED
+        if found.party_words and found.weights[family.members[0]] <= _NOT_NAMED
         for name in family.members
     }
     tokens = tokens_of(question.text)

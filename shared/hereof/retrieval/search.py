@@ -18,8 +18,11 @@ def search(
     """`without` names signals of the ranking to switch off, to measure what they contribute."""
     extract = Extract(matter, question.budget)
     if question.ranking == "structure":
-        extract.fill(rank(services, matter, question, without=without).best_first())
+        ranked = rank(services, matter, question, without=without)
+        extract.fill(ranked.best_first())
+        searched = ranked.likely
     else:
         pack_plainly(services, matter, question, extract)
+        searched = [entry.name for entry in matter.snapshot.entries]
     provisions = extract.provisions()
-    return Evidence(provisions, tuple(caveats(matter, provisions)))
+    return Evidence(provisions, tuple(caveats(matter, provisions, searched)))

@@ -83,9 +83,9 @@ class Sheet:
         """A term that is defined in passing needs its own sentence, and not the whole clause."""
         if node.kind == "definition":
             return self.all_segments(node)
-        quoted = re.search(rf"[\"“‘'] ?{re.escape(term)}", node.text)
-        segments = self.segment_at(node, quoted.start() if quoted else 0)
-        if quoted and _MEANS.match(node.text, quoted.end()):
+        quoted = max(node.text.find(mark + term) for mark in "\"“‘'")
+        segments = self.segment_at(node, max(quoted, 0))
+        if quoted >= 0 and _MEANS.match(node.text, quoted + len(term) + 1):
             return range(segments.start, self.own_segments(node).stop)
         return segments
 

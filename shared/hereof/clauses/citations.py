@@ -59,11 +59,12 @@ _QUALIFIED = re.compile(r"(?:the )?((?:[A-Z][A-Za-z-]{2,12} ){1,2}?)(?=[Ss]chedu
 _PLAIN_WORDS = word_set("The This See And Each Any Per Under For That Notwithstanding Except With")
 _STATUTE = re.compile(
     r"\b(?i:act|code|laws?|regulations?|rules?|statutes?|directive|ordinance|convention|title"
-    r"|chapter|treaty|rev\. proc|u\.s\.c|c\.f\.r)\b|^(?:[A-Z]{1,6}(?:[LC]|[BC]CA|CA)|ERISA|CERCLA|FCPA|HIPAA"
-    r"|COBRA|GDPR|SOX|TUPE|FOIA|TIA)\b"
+    r"|chapter|treaty|rev\. proc|u\.s\.c|c\.f\.r)\b"
+    r"|^(?:[A-Z]{1,6}(?:[LC]|CA)|ERISA|CERCLA|FCPA|HIPAA|COBRA|GDPR|SOX|TUPE|FOIA|TIA)\b"
 )
 _STATUTE_BEFORE = re.compile(
-    r"(?:Code|Act|Regulations?|Regs?\.|U\.?S\.?C\.?(?:A\.)?|C\.?F\.?R\.?|ERISA|DGCL|Stat\.|Law),? \Z"
+    r"(?:Code|Act|Regulations?|Regs?\.|U\.?S\.?C\.?(?:A\.)?|C\.?F\.?R\.?"
+    r"|ERISA|DGCL|Stat\.|Law),? \Z"
 )
 # No contract numbers its own sections 409A, 1.409A-1 or 9-102.
 _STATUTORY_NUMBER = re.compile(r"[0-9]{3}[A-Z]|[0-9]-[0-9]{3}|\.[0-9]{3,4}-|^[0-9]{4}")

@@ -19,7 +19,9 @@ _TITLE = re.compile(r"(?i:table of contents)|CONTENTS|INDEX|(?<![^\n])(?:Content
 _PROSE = re.compile(r"\b(?:shall|will|means|must|hereby|agrees?|may|is|has)\b[^\n]{12}")
 _LEADER = re.compile(r"(?:\. ?){4}")
 _PAGE_NUMBER = re.compile(r"(?:[ .|_](?:\w{1,2}-)?[0-9]{1,3}|\.{4})\s*$")
-_LAST_ENTRY = re.compile(r"\s?[^\n]{1,120}?(?:[ .|][0-9]{1,3}(?=\s)|(?=\n))")
+_LAST_ENTRY = re.compile(
+    r"\s?[^\n]{1,120}?(?:[.|] ?[0-9]{1,3}(?=\s)| [0-9]{1,3}(?=\s(?![a-z]|\.))|(?=\n))"
+)
 _WORD = re.compile(r"[^\W\d_]{2,}")
 
 _LOCATOR = re.compile(

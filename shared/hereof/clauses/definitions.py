@@ -7,9 +7,10 @@ from itertools import chain, pairwise
 from hereof.clauses.layout import Layout, Lead
 from hereof.clauses.markers import Marker, Reading
 
+# Atomic, so that a run of quotation marks has one reading and not thousands.
 _QUOTED = (
-    r"(?:[“\"]|‘‘|''|‘(?=[A-Z]))(?! ?[,.;)]) ?([^“”\"\n]{1,90}?)[,.]? ?"
-    r"(?:[”\"]|’’|''|’(?!\w))"
+    r"(?>(?:[“\"]|‘‘|''|‘(?=[A-Z]))(?! ?[,.;)]) ?([^“”\"\n]{1,90}?)[,.]? ?"
+    r"(?:[”\"]|’’|''|’(?!\w)))"
 )
 QUOTED_TERM = re.compile(_QUOTED)
 _VERB = (

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from hereof.clauses.labels import ATTACHMENT_WORDS
 from hereof.clauses.layout import Layout, Lead
-from hereof.clauses.markers import Marker
+from hereof.clauses.markers import Marker, Role
 from hereof.clauses.numerals import NUMBER_WORD
 from hereof.clauses.words import word_set
 
@@ -24,7 +24,7 @@ _SOLE_ATTACHMENT = re.compile(r"\n(?:THE )?(SCHEDULE|APPENDIX|ANNEX|ANNEXURE)(?=
 _QUALIFIER = re.compile(r"(?:^|\n)((?:[A-Z][A-Za-z-]{2,12} ){1,2})\Z")
 _NOT_A_QUALIFIER = word_set("the this see in to of and each any on per as under")
 _TITLE_FOLLOWS = re.compile(
-    r"[.:]?(?:\n|\Z)|[.:]? (?:[-–—|:] ?)?(?:[A-Z0-9(\[\"“]|to (?:the )?[A-Z])|[-–—]"
+    r"[.:]?(?:\n|\Z)|[.:]? (?:[-–—|:] ?)?(?:[A-Z0-9(\"“]|\[(?![a-z])|to (?:the )?[A-Z])|[-–—]"
 )
 _PROSE_FOLLOWS = re.compile(
     r"(?: \([^()\n]{1,80}\))? (?:(?i:here[a-z]+|attached|shall|sets|is|are|and|or|will)|of)\b"
@@ -38,6 +38,7 @@ _SIGNATURE = re.compile(
 )
 # The number that a filing gives to the whole document, and repeats at the top of its pages.
 _FILING_NUMBER = re.compile(r"Exhibit (?:[0-9]{1,2}[.(].*|10|99)")
+_SEC_FORM = re.compile(r"Schedule (?:13[DG]|13E-3|14[AC]|14D-9)")
 _FIRST_PAGE = 2500
 
 
@@ -56,7 +57,7 @@ def find_dividers(layout: Layout) -> Iterator[Marker]:
         )
         if start < _FIRST_PAGE and _FILING_NUMBER.fullmatch(label):
             filed_as = label
-        if label == filed_as:
+        if label == filed_as or _SEC_FORM.fullmatch(label):
             continue
         qualifier = _QUALIFIER.search(text, max(start - 30, 0), start)
         if (
@@ -67,7 +68,7 @@ def find_dividers(layout: Layout) -> Iterator[Marker]:
             start, label = qualifier.start(1), qualifier[1].title() + label
         weight = _weigh(layout, start, match.end(), word.isupper())
         if weight > 0:
-            role = "part" if word.capitalize() == "Part" else "attachment"
+            role: Role = "part" if word.capitalize() == "Part" else "attachment"
             yield Marker(role, start, match.end(), label, weight)
 
 

@@ -8,7 +8,8 @@ from hereof.domain.clauses import Clause
 _PLACE = r"[A-Z][A-Za-z’']{1,20}(?: (?:(?:and|AND|of|OF|&) )?[A-Z][A-Za-z’']{1,20}){0,4}"
 _LAWS_OF = re.compile(
     r"(?i:laws?(?: \([^()]{0,200}\))?,? (?:of|in force in|in effect in|applicable in) (?:the )?"
-    r"(?:(?:u\.?s\.? )?(?:state|commonwealth|province|(?:federal )?republic|kingdom) of (?:the )?)?)"
+    r"(?:(?:u\.?s\.? )?(?:state|commonwealth|province|(?:federal )?republic|kingdom)"
+    r" of (?:the )?)?)"
     rf"(?P<place>{_PLACE})"
     rf"|\b(?:by|with|under|to) (?:the )?(?P<adjective>{_PLACE}) (?:substantive )?[Ll]aws?\b"
 )
@@ -17,7 +18,8 @@ _CHOOSES = re.compile(
     r"(?i:govern(?:ed|s|ing)?\b|construed|interpreted|controlled by|made under|shall apply)"
 )
 _ITSELF = re.compile(
-    r"(?i:\b(?:this|these|the) (?:\w+ ){0,4}(?:agreement|contract|terms|amendment|note|lease|deed|letter|undertaking))"
+    r"(?i:\b(?:this|these|the) (?:\w+ ){0,4}"
+    r"(?:agreement|contract|terms|amendment|note|lease|deed|letter|undertaking))"
 )
 _INCORPORATED = re.compile(
     r"\b(?i:organi[sz]ed|existing|incorporated|formed|standing|registered) [A-Za-z ]{0,30}$"
@@ -28,7 +30,8 @@ _END_OF_PLACE = re.compile(
     r"|section|usa|applied|and(?! wales| northern))\b.*"
 )
 _NOT_A_PLACE = re.compile(
-    r"(?i:applicable|such|any|other|state|federal|that|this|the|another|governing|territory|united nations)\b"
+    r"(?i:applicable|such|any|other|state|federal|that|this|the|another|governing"
+    r"|territory|united nations)\b"
 )
 _ADJECTIVES = {
     "English": "England",

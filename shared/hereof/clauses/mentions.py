@@ -15,7 +15,7 @@ def find_mentions(text: str, terms: Glossary | Iterable[str]) -> tuple[Mention, 
     uses = {use.span.start: use for use in glossary.uses(text)}
     citations = []
     for citation in find_citations(text):
-        # "Section 102 Trustee" may be a defined term; "Schedule" in "Schedule 3" is not meant as one.
+        # "Section 102 Trustee" may be a term; the "Schedule" of "Schedule 3" is not meant as one.
         use = uses.get(citation.span.start)
         if not use or use.span.end < citation.span.end:
             citations.append(citation)

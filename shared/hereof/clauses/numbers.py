@@ -44,7 +44,7 @@ _LEAD_WEIGHTS = {
     Lead.PROSE: -2.0,
 }
 _LEAST_WEIGHT = -1.5
-_LEAST_SPACED_WEIGHT = 1.0
+_LEAST_SPACED_WEIGHT = 2.0
 
 
 def find_numbers(layout: Layout) -> list[Marker]:

@@ -42,7 +42,8 @@ _RETURNS_TO_ITSELF = re.compile(
     r"(?:\bis|(?:[Tt]his|the) [\"“](?:\w+ )?Amendment[^()]{0,9}\),?) [a-z ]*\Z"
 )
 _SIGNED = re.compile(
-    r"(?i:dated?\W{1,4}|(?:executed|signed)\b[^.]{0,60}(?:as of|this|on the|effective)\s(?:the )?)\Z"
+    r"(?i:date\W{1,4}|dated: |\ndated "
+    r"|(?:executed|signed)\b[^.]{0,60}(?:as of|this|on the|effective)\s(?:the )?)\Z"
 )
 _DEFINES_ITSELF = re.compile(r",? \([Tt]his [\"“]")
 

@@ -32,6 +32,8 @@ MISSING_PARENT = 0.4
 REPEATED_NUMBER = 3.5
 MISPRINTED_NUMBER = 3.6
 LONGEST_JUMP = 10.0
+START_MIDWAY = 3.9
+FIRST_PAGE = 300
 LEAVE_QUOTED_LIST = 5.0
 NEXT_INSTRUCTION = 4.0
 # The least weight of a marker that starts a sentence. A quotation does not end before one does.
@@ -148,7 +150,8 @@ def _counting_moves(
     if opens and (not quoting or marker.instructs or marker.follows_quotation):
         cost = 0.0 if starts_anywhere and marker.start == 0 else _opening_cost(own, reading)
         if marker.role == "number" and not own:
-            cost -= OPEN_LIST
+            # An extract may begin at any section.
+            cost = min(cost - OPEN_LIST, START_MIDWAY if marker.start < FIRST_PAGE else cost)
         reached = _open(own, marker, reading)
         placement = Placement(marker, reading, len(reached) - 1, opens_list=True)
         yield _Move(marker.weight - cost - min(leaving, 0.0), reached, placement)

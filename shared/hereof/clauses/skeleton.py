@@ -5,6 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from hereof.clauses.attachments import (
+    is_spurious,
+    nest_attachments,
+    without_interruptions,
+    without_listed_attachments,
+)
 from hereof.clauses.contents import find_contents, find_indexes
 from hereof.clauses.dividers import find_dividers
 from hereof.clauses.drafts import Draft
@@ -13,14 +19,11 @@ from hereof.clauses.markers import Marker, Path
 from hereof.clauses.numbers import find_numbers
 from hereof.clauses.prose import OPERATIVE_WORDS, RECITALS_HEADING
 from hereof.clauses.quotations import Quotations
-from hereof.clauses.sequence import Placement, best_sequence
+from hereof.clauses.sequence import FIRST_PAGE, Placement, best_sequence
 from hereof.domain.clauses import ClauseKind
 from hereof.domain.text import Span
 
-# An attachment must be attached to something: this much text that is not contents.
-_SHORTEST_BODY = 600
-# Entries in a list of exhibits are no further apart than this.
-_LISTED_WITHIN = 160
+_USUAL_SECTION = 600
 _IN_AN_INDEX = 4.0
 _OPERATIVE_WORDS = re.compile(rf"{OPERATIVE_WORDS}|(?i:agreed?s? as follows)")
 _RECITAL_WORDS = re.compile(rf"WHEREAS|Whereas|{RECITALS_HEADING}")
@@ -55,13 +58,14 @@ def build_skeleton(layout: Layout, quotations: Quotations, *, fragment: bool) ->
             layout, [m for m in markers if not covers(indexes, m.start)], indexes
         )
         markers = [marker for marker in markers if not covers(contents, marker.start)]
-        markers = list(_attached_to_something(_unlisted(markers), contents))
+        markers = without_listed_attachments(markers, contents)
     placements = best_sequence(quotations.among(markers, 0, len(text)), starts_anywhere=fragment)
+    placements = without_interruptions(placements)
 
     drafts: list[Draft] = []
     attachment = scope = None
     for divider, numbered, end in _divisions(placements, len(text)):
-        if divider and not (attachment and divider.label == attachment.label):
+        if divider and not is_spurious(divider, attachment, contents, begun=bool(drafts)):
             kind: ClauseKind = "signature" if divider.role == "signature" else "article"
             draft = Draft(kind, divider.start, divider.end, attachment, divider.label)
             if divider.role == "attachment":
@@ -74,7 +78,7 @@ def build_skeleton(layout: Layout, quotations: Quotations, *, fragment: bool) ->
             if fragment or not _is_incidental(text, run, following):
                 drafts += _sections(run, scope)
     drafts.sort(key=lambda draft: draft.start)
-    _nest_attachments([draft for draft in drafts if draft.kind == "attachment"])
+    nest_attachments([draft for draft in drafts if draft.kind == "attachment"])
     return _with_contents(drafts, contents, text)
 
 
@@ -89,34 +93,6 @@ def _distinct(markers: list[Marker]) -> list[Marker]:
         ):
             kept.append(marker)
     return kept
-
-
-def _unlisted(markers: list[Marker]) -> list[Marker]:
-    """Leave out the entries of a list of exhibits that are themselves set out further on."""
-    attachments = [marker for marker in markers if marker.role == "attachment"]
-    last = {marker.label: marker.start for marker in attachments}
-    listed = {
-        marker.start
-        for pair in pairwise(attachments)
-        if pair[1].start - pair[0].end < _LISTED_WITHIN and pair[0].label != pair[1].label
-        for marker in pair
-        if last[pair[0].label] > pair[1].start
-    }
-    return [marker for marker in markers if marker.start not in listed]
-
-
-def _attached_to_something(markers: list[Marker], contents: list[Span]) -> Iterator[Marker]:
-    """Leave out a schedule's own title, and the list of exhibits that ends a table of contents."""
-    begun, listed_until, position = False, 0, 0
-    for marker in markers:
-        while position < len(contents) and contents[position].end <= marker.start:
-            listed_until, position = contents[position].end, position + 1
-            begun = False
-        begun = begun or (marker.role in ("number", "signature") and marker.weight >= 2)
-        if marker.role != "attachment" or begun or marker.start - listed_until > _SHORTEST_BODY:
-            yield marker
-        elif listed_until:
-            listed_until = marker.start
 
 
 def _divisions(
@@ -172,7 +148,7 @@ def _supersedes(text: str, inner: _Run, outer: _Run) -> bool:
     # Numbering that starts again in the same style, over items as long as sections are.
     count = len(inner.placements)
     alike = inner.placements[0].marker.form == last.marker.form and count > 3
-    return (longer and count > 1) or (alike and inner.end - inner.start > _SHORTEST_BODY * count)
+    return (longer and count > 1) or (alike and inner.end - inner.start > _USUAL_SECTION * count)
 
 
 def _is_article(placement: Placement) -> bool:
@@ -183,7 +159,7 @@ def _is_incidental(text: str, run: _Run, following: _Run | None) -> bool:
     """A stray number, or the numbered recitals that come before the first clause."""
     first = run.placements[0]
     if len(run.placements) == 1 and not run.inner:
-        return first.marker.weight < 4 or first.reading.path > (1, 1)
+        return first.marker.weight < 4 or (first.reading.path > (1, 1) and run.start > FIRST_PAGE)
     if not following or run.has_decimals or _is_article(first):
         return False
     if first.reading.series == "capital" and len(run.placements) < len(following.placements):
@@ -225,18 +201,6 @@ def _sections(run: _Run, scope: Draft | None) -> Iterator[Draft]:
                 and (_is_article(placement) or nested.placements[0].marker.form[0] == "S")
             ):
                 yield from _sections(nested, draft)
-
-
-def _nest_attachments(attachments: list[Draft]) -> None:
-    """Annexes between Schedule 1 and Schedule 2 belong to Schedule 1."""
-    latest: dict[str, int] = {}
-    for position, attachment in enumerate(attachments):
-        word = attachment.label.rpartition(" ")[0]
-        earlier = latest.get(word)
-        if earlier is not None and attachments[earlier].parent is None:
-            for between in attachments[earlier + 1 : position]:
-                between.parent = between.parent or attachments[earlier]
-        latest[word] = position
 
 
 def _with_contents(drafts: list[Draft], contents: list[Span], text: str) -> list[Draft]:

@@ -94,7 +94,7 @@ def _titles_in(phrase: str) -> Iterator[str]:
         cut = next(
             again, len(words) - (len(words) > 3 and lowered[0] == lowered[-1] == "amendment")
         )
-        title = " ".join(max(words[:cut], words[cut:], key=len))
+        title = " ".join(words[:cut] if 2 * cut >= len(words) else words[cut:])
         kinds = list(_KIND.finditer(title))
         tail = _TAIL.match(title, kinds[-1].end()) if kinds else None
         if tail and tail.end() <= _LONGEST_TITLE:

@@ -132,6 +132,7 @@ def _recognise_definition(layout: Layout, draft: Draft, end: int) -> None:
 def _finished(layout: Layout, drafts: Sequence[Draft]) -> tuple[Clause, ...]:
     # A draft whose first child starts where it does has no text, and gives way to its children.
     ids: dict[Draft | None, int | None] = {None: None}
+    ancestry: list[Clause] = []
     clauses: list[Clause] = []
     for draft, end in _with_ends(drafts, len(layout.text)):
         if draft.start == end and (draft.provisional or not draft.label or draft.body > end):
@@ -142,10 +143,11 @@ def _finished(layout: Layout, drafts: Sequence[Draft]) -> tuple[Clause, ...]:
             _recognise_definition(layout, draft, end)
         passing = [] if draft.kind == "contents" else terms_in_passing(layout, draft.start, end)
         ids[draft] = len(clauses)
+        _close_up_to(ancestry, ids[draft.parent], clauses)
         clauses.append(
             Clause(
                 id=len(clauses),
-                parent=ids[draft.parent],
+                parent=ancestry[-1].id if ancestry else None,
                 kind=draft.kind,
                 label=draft.label,
                 heading=draft.heading,
@@ -153,4 +155,20 @@ def _finished(layout: Layout, drafts: Sequence[Draft]) -> tuple[Clause, ...]:
                 terms=tuple(dict.fromkeys((*draft.terms, *passing))),
             )
         )
+        ancestry.append(clauses[-1])
     return tuple(clauses)
+
+
+def _close_up_to(ancestry: list[Clause], parent: int | None, clauses: Sequence[Clause]) -> None:
+    """Keep each clause and those under it together, as one stretch of the text.
+
+    If the parent's text was divided into paragraphs, the last of them leads in to the child.
+    """
+    while parent is not None:
+        for depth, ancestor in enumerate(ancestry):
+            continues = not (ancestor.label or clauses[parent].label) and ancestor.id > parent
+            if ancestor.id == parent or (continues and ancestor.parent == clauses[parent].parent):
+                del ancestry[depth + 1 :]
+                return
+        parent = clauses[parent].parent
+    ancestry.clear()

@@ -39,9 +39,17 @@ class Instrument:
     @cached_property
     def by_label(self) -> dict[str, list[TreeNode]]:
         index = defaultdict(list)
+        # By id: the number of the top-level clause that it is under.
+        tops: dict[int | None, str] = {}
         for clause in self.clauses:
-            if clause.label:
-                index[label_key(clause.label)].append(clause)
+            key = label_key(clause.label)
+            top = tops[clause.id] = key if key.isdigit() else tops.get(clause.parent, "")
+            if key:
+                index[key].append(clause)
+            # A filing may print the first section of Article 2 as "1.1", and still cite it as 2.1.
+            first, dot, rest = key.partition(".")
+            if top and dot and first.isdigit() and first != top:
+                index[f"{top}.{rest}"].append(clause)
         return dict(index)
 
     @cached_property

@@ -48,9 +48,11 @@ def test_a_heading_is_never_fetched_without_its_body(deal):
     assert "No Lender need make a Loan" in found
 
 
-def test_a_heading_with_no_body_at_all_is_not_evidence(matter_of):
-    matter = matter_of({"a.txt": contract(*filler(1, 2), "3. Rebates.", *filler(4, 2))})
-    assert picked(matter, "rebates", "3. Rebates").provisions == ()
+def test_a_heading_is_not_evidence_by_itself(deal):
+    for budget in (100, 400, 3_000):
+        found = deal.search("negative covenants", budget=budget).provisions
+        assert found
+        assert not any(provision.text.startswith("ARTICLE") for provision in found)
 
 
 def test_a_contents_entry_is_not_evidence(matter_of):

@@ -12,7 +12,7 @@ from hereof.domain.wording import Node
 from hereof.retrieval.passages import cut
 from hereof.retrieval.provisions import Stretch, provision_of, runs
 from hereof.retrieval.sheets import Scores, Sheet
-from hereof.retrieval.tree import ancestors, section_of
+from hereof.retrieval.tree import ancestors, body_of, section_of
 
 # An applied instruction longer than this mostly repeats the wording that it introduced.
 _APPLIED_CHARS = 450
@@ -133,8 +133,14 @@ class Extract:
             )
             for (sheet, _), taken in self._sections.items()
             for run in runs(sheet.wording, (taken[segment] for segment in sorted(taken)))
+            if not all(_only_heads(stretch.node) for stretch in run)
             for provision in [provision_of(self._matter, sheet.wording, run)]
         )
+
+
+def _only_heads(node: Node) -> bool:
+    """Its sub-clauses say it all, and are cited with its heading."""
+    return bool(node.children) and not node.edits and not body_of(node, node.text).strip()
 
 
 def _lead_in(sheet: Sheet, segment: int) -> Iterator[int]:

@@ -19,8 +19,7 @@ from hereof.retrieval.needs import Need, needs_of
 from hereof.retrieval.ranking import Ranked, rank, rank_by_words
 from hereof.retrieval.scan import ScanView, id_in
 from hereof.retrieval.sheets import Sheet
-from hereof.retrieval.tree import citation, subtree
-from hereof.retrieval.view_lines import body_of
+from hereof.retrieval.tree import body_of, citation, subtree
 
 MAX_PICKS = 10
 
@@ -114,8 +113,6 @@ def _bodies(ranked: Ranked, ref: Ref) -> Iterator[_Pick]:
             following = sheet.nodes[sheet.position[node.id] + 1 :]
             for last in takewhile(lambda each: not each.heading, following):
                 segments = range(segments.start, sheet.own_segments(last).stop)
-            if len(segments) == len(sheet.all_segments(node)):
-                continue
         yield _Pick(sheet, node, segments)
 
 
@@ -168,7 +165,9 @@ def _add_needs(extract: Extract, ranked: Ranked, picks: Sequence[_Pick]) -> list
     while queue:
         *_, step, penalty, need = heapq.heappop(queue)
         limit = int(min(extract.room - floor, max(_NEED_CHARS, extract.size // 8)))
-        extract.add_best(need.sheet, need.segments, ranked.scores[need.sheet], limit)
+        # "The representations in Article IV" asks for no part of it in particular.
+        if need.node.kind != "article" or need.sheet.chars(need.segments) <= limit:
+            extract.add_best(need.sheet, need.segments, ranked.scores[need.sheet], limit)
         if step == 1:
             direct.append(need)
         if step < _CHAIN:

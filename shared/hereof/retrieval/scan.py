@@ -15,7 +15,7 @@ from hereof.retrieval.ranking import Ranked, rank
 from hereof.retrieval.view_lines import LEGEND, Ids, document_line
 from hereof.retrieval.view_sections import Listing, outline_of, shortlist_of
 
-VIEW_CHARS = 14_500
+VIEW_CHARS = 15_000
 MAX_OPENED = 5
 
 _SHORTLIST_SHARE = 0.42
@@ -82,7 +82,7 @@ def _view(matter: PinnedMatter, ids: Ids, ranked: Ranked, opened: Sequence[Ref |
     room = VIEW_CHARS - len(stable) - sum(map(len, head))
     share = _SHORTLIST_SHARE_OPENED if opened else _SHORTLIST_SHARE
     shortlist = shortlist_of(ids, ranked, int(room * share))
-    outline = outline_of(ids, ranked, opened, room - len(shortlist.text) - 2)
+    outline = outline_of(ids, ranked, opened, shortlist, room - len(shortlist.text) - 2)
     listings: list[Listing] = [outline, shortlist]
     return ScanView(
         stable=stable,

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from hereof.domain.wording import Node, Wording
 
+_NUMBER_CHARS = 40
+
 
 def ancestors(wording: Wording, node: Node) -> Iterator[Node]:
     """Nearest first."""
@@ -59,6 +61,15 @@ def citation(wording: Wording, node: Node) -> str:
     if node.kind == "definition" and node.terms:
         return f'the definition of "{node.terms[0]}"'
     return cited_label(wording, node) or node.heading or f"the {node.kind}"
+
+
+def body_of(node: Node, text: str) -> str:
+    """The opening of the node's text, or all of it, less its number and heading."""
+    head = text[: len(node.heading) + _NUMBER_CHARS]
+    if node.heading and (found := head.lower().find(node.heading.lower())) >= 0:
+        return text[found + len(node.heading) :].lstrip(' .:”"-–—\n')
+    own = node.label[node.label.rfind("(") :] if node.label.endswith(")") else node.label
+    return text.removeprefix(own).lstrip(" .\n") if own else text
 
 
 def _has_body(wording: Wording) -> bool:

@@ -69,14 +69,5 @@ def status_notes(node: Node) -> list[str]:
     return notes + ["side letter"] * bool(node.variations)
 
 
-def body_of(node: Node, text: str) -> str:
-    """The text less the number and heading, which its line already shows."""
-    head = text[: len(node.heading) + _LABEL_CHARS]
-    if node.heading and (found := head.lower().find(node.heading.lower())) >= 0:
-        return text[found + len(node.heading) :].lstrip(' .:”"-–—\n')
-    own = node.label[node.label.rfind("(") :] if node.label.endswith(")") else node.label
-    return text.removeprefix(own).lstrip(" .\n") if own else text
-
-
 def _line(key: str, notes: list[str], data: str) -> str:
     return f"{key} [{', '.join(notes)}] {data}" if notes else f"{key} {data}"

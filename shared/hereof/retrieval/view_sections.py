@@ -8,8 +8,8 @@ import numpy as np
 from hereof.domain.wording import Node, Ref
 from hereof.retrieval.ranking import Ranked
 from hereof.retrieval.sheets import Sheet
-from hereof.retrieval.tree import ancestors, cited_heading, cited_label, subtree
-from hereof.retrieval.view_lines import Ids, as_data, body_of, clause_line
+from hereof.retrieval.tree import ancestors, body_of, cited_heading, cited_label, subtree
+from hereof.retrieval.view_lines import Ids, as_data, clause_line
 from hereof.retrieval.words import WORD, stems
 
 _OUTLINE_TITLE = "OUTLINE, in reading order. It may leave clauses out."
@@ -17,6 +17,7 @@ _SHORTLIST_TITLE = "SHORTLIST, by a rough search, best first."
 _OPENING_CHARS = 70
 _OPENED_CHARS = 110
 _SNIPPET_CHARS = 130
+_HEADING_ABOVE_CHARS = 32
 
 # Added to a node's best score. A heading tells the model much for few characters, so a section
 # is listed ahead of a limb that ranks hundreds of times higher.
@@ -40,7 +41,8 @@ def shortlist_of(ids: Ids, ranked: Ranked, room: int) -> Listing:
         key = ids.clause(sheet.name, node)
         if key in shown or not (words := _snippet(sheet, segment, asked)):
             continue
-        label, heading = cited_label(sheet.wording, node), cited_heading(sheet.wording, node)
+        label = cited_label(sheet.wording, node)
+        heading = node.heading or as_data(cited_heading(sheet.wording, node), _HEADING_ABOVE_CHARS)
         line = clause_line(key, node, label, heading, sheet.chars(sheet.all_segments(node)), words)
         if (room := room - len(line) - 1) < 0:
             break
@@ -70,12 +72,16 @@ def _snippet(sheet: Sheet, segment: int, asked: set[str]) -> str:
     return words if not words or (start == 0 and stretch.opens_node) else f"…{words}"
 
 
-def outline_of(ids: Ids, ranked: Ranked, opened: Sequence[Ref | str], room: int) -> Listing:
+def outline_of(
+    ids: Ids, ranked: Ranked, opened: Sequence[Ref | str], shortlist: Listing, room: int
+) -> Listing:
     """Sections come before definitions and limbs, and within each kind the likeliest first."""
     chosen: dict[Sheet, dict[int, str]] = {sheet: {} for sheet in ranked.scores}
     room -= len(_OUTLINE_TITLE)
     opening = _OPENED_CHARS if opened else _OPENING_CHARS
     for _, sheet, node in sorted(_wanted(ranked, opened), key=lambda each: -each[0]):
+        if not opened and not _bonus(sheet, node) and ids.clause(sheet.name, node) in shortlist.ids:
+            continue
         lines = {
             sheet.position[each.id]: _outline_line(ids, sheet, each, opening)
             for each in (node, *ancestors(sheet.wording, node))

@@ -202,8 +202,8 @@ def test_a_side_letter_varies_a_provision_for_its_parties_only():
 def test_missing_amendments_are_named():
     deal = Deal({"loan.txt": LOAN, "x.txt": CHAIN["x.txt"]})
     assert [(gap.number, gap.document) for gap in deal.missing("amendment")] == [
-        ("1", "loan.txt"),
-        ("2", "loan.txt"),
+        (1, "loan.txt"),
+        (2, "loan.txt"),
     ]
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.support.paperwork import LOAN, Deal, amended
+from tests.support.paperwork import LOAN, Deal, amended, amendment
 
 ORIGINAL_TEXT = Deal({"loan.txt": LOAN}).text()
 TABLE = Path(__file__).with_name("mechanical_instructions.txt").read_text(encoding="utf-8")
@@ -41,6 +41,8 @@ def test_an_instruction_makes_its_change_and_no_other(instruction, differences):
         ("Section 3.02 shall not apply to the second press.", "3.02", "suspends"),
         ("Notwithstanding Section 2.03, no fee is due in 2023.", "2.03", "overrides"),
         ("The term Commitment shall refer to the sum in the fee letter.", "Commitment", "is read"),
+        ("The Commitment shall be $6,000,000 from now on.", "Commitment", "sets a figure"),
+        ("The fee under Section 2.03 will be $750.", "2.03", "sets a figure"),
         ("The address in Section 4.01 is deleted.", "4.01", "describes"),
         ('The address in Section 4.01 is replaced with the following: "Weir Lane"', "4.01", "desc"),
         ('Section 4.01 is amended as follows: "Notices may be emailed."', "4.01", "replace or add"),
@@ -87,6 +89,7 @@ def test_an_edit_with_no_provision_stays_with_the_agreement(instruction):
         "Sections 4.01 and 4.02 of the Agreement apply to this Amendment, mutatis mutandis.",
         "Section 4.02 of the Agreement is incorporated herein by reference.",
         'Each reference to "this Agreement" or words of like import means it as amended hereby.',
+        "The Signing Bonus shall be $10.",
         "This Amendment may not be amended except in writing.",
         "Under Section 4.01, the parties agree to amend the Agreement.",
         'Section 2.02 of the Security Agreement is amended by replacing "4.00%" with "9%".',
@@ -113,6 +116,20 @@ def test_new_wording_keeps_its_own_numbers_and_verbs(marks):
         ("1(b)", "4.02", "applied"),
     ]
     assert deal.node("3.01(c)").text.strip() == "(c) a budget."
+
+
+def test_a_signature_block_in_new_wording_does_not_end_the_amendment():
+    deal = amended(
+        "Amendments.\n\n(a) Exhibit A is hereby replaced with the following:\n\nEXHIBIT A\n\nPlease"
+        " lend. IN WITNESS WHEREOF, the Borrower signs.\n\n(b) Section 4.02 is hereby deleted."
+    )
+    assert [edit.target for edit in deal.edits()] == ["Exhibit A", "4.02"]
+
+
+def test_the_agreement_is_known_by_the_short_name_that_the_amendment_gives_it():
+    first = amendment("Section 4.02 of the Facility Contract is deleted.")
+    first = first.replace('(the "Agreement")', '(the "Facility Contract")')
+    assert "Ohio law" not in Deal({"loan.txt": LOAN, "first.txt": first}).text()
 
 
 WORDS = [word for instruction, _ in MECHANICAL[::7] for word in instruction.split(" ")]

@@ -49,7 +49,8 @@ ARTICLE II THE LOAN
 Section 2.01 Advances. The Lender shall advance up to the Commitment. Each advance needs \
 three (3) days' notice. No advance is made after the Maturity Date.
 
-Section 2.02 Interest. Interest accrues at 4.00% a year; provided that overdue sums bear 6.00% a year.
+Section 2.02 Interest. Interest accrues at 4.00% a year; provided that overdue sums \
+bear 6.00% a year.
 
 Section 2.03 Fees. The Borrower shall pay a fee of $500 on signing and a fee of $500 on each \
 anniversary (unless the Lender agrees otherwise).

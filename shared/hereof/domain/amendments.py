@@ -43,7 +43,8 @@ class Gap:
     """Paper that is recited but absent, or text that is redacted."""
 
     kind: Literal["agreement", "amendment", "schedule", "redaction"]
-    number: str | None
+    # 2 for Amendment No. 2; "C" for Exhibit C.
+    number: int | str | None
     description: str
     # The document that it could affect.
     document: str

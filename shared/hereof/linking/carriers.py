@@ -1,4 +1,4 @@
-"""For each clause of an amendment: which provisions carry it today, and whether it was overtaken."""
+"""For each clause of an amendment: which provisions carry it, and whether it was overtaken."""
 
 import datetime
 from bisect import bisect_right

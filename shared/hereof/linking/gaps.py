@@ -24,7 +24,7 @@ def missing_instruments(papers: Papers, day: datetime.date) -> list[Gap]:
     """An absent amendment may be older than the day, so it is named on every day but the first."""
     instruments = [paper for paper in papers.all if paper.kind in ("amendment", "side_letter")]
     targets = {paper: papers.amended_by(paper) for paper in instruments}
-    gaps: dict[tuple[str, str | None, str], Gap] = {}
+    gaps: dict[tuple[object, ...], Gap] = {}
     for paper in instruments if day != ORIGINAL or not papers.agreements else ():
         peers = [p for p in instruments if p.kind == "amendment" and targets[p] == targets[paper]]
         for gap in _recited_by(papers, paper, targets[paper], peers):
@@ -59,7 +59,7 @@ def _recited_by(
         elif not (date and start and date < start):
             name = _dated(Recited(f"Amendment No. {number}", date))
             description = f"{name} is not in this matter, and may have changed any provision."
-            yield from (Gap("amendment", number, description, each) for each in affected)
+            yield from (Gap("amendment", int(number), description, each) for each in affected)
 
 
 def _dated(recited: Recited) -> str:

@@ -53,7 +53,10 @@ class History:
         self._pending = self._pending[len(due) :]
         for task in due:
             for target, outcome in self._results(task):
-                self._record(task, target, outcome)
+                if outcome.leaves or not (
+                    task.directive.tentative and outcome.operation == "other"
+                ):
+                    self._record(task, target, outcome)
         return any(record.edit.status == "applied" for record in self.records[first:])
 
     def _results(self, task: Task) -> _Results:

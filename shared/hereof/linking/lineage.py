@@ -28,17 +28,21 @@ _TITLE = re.compile(rf"\b{_WORD}(?: (?:(?:and|of|for|&) )?{_WORD}){{0,13}}")
 _UP_TO_NOUN = re.compile(rf".*\b(?:{INSTRUMENT_NOUNS})\b(?: (?:of|for) \w+(?: and \w+)?)?", re.I)
 _BEFORE_TITLE = re.compile(r".*\b(?:to(?: the)?|this|whereas|recitals?|background) ", re.I)
 _AMENDMENT_TO = re.compile(
-    r"(?:amendment|modification|addendum|waiver|supplement|variation)(?: no\.? ?\d+| \w{1,5})? (?:to|of)(?: the)? \Z",
+    r"(?:amendment|modification|addendum|waiver|supplement|variation)(?: no\.? ?\d+| \w{1,5})? "
+    r"(?:to|of)(?: the)? \Z",
     re.I,
 )
 _SELF = re.compile(r"\(\s?(?:this|the) [\"“]([^\"”]{3,60})[\"”]", re.I)
-_LETTER = re.compile(r"\b(?:Ladies and Gentlemen|Dear [A-Z]\w+|this letter(?: agreement)?\b)")
+_LETTER = re.compile(
+    r"\b(?:Ladies and Gentlemen|Dear (?!\w*\s?(?:Stock|Share)holder)[A-Z]|[Tt]his letter\b)"
+)
 _SIDE_LETTER = re.compile(r"\bside[- ](?:letter|agreement)\b", re.I)
 _SUCCESSOR = re.compile(r"(?i)\b(?:f/?k/?a|formerly|successor|assignee|assigned|novat|merged)")
 _FILED_AS = re.compile(r"(?i)exhibit (?:\d\d|\d[.(]|[4-9]\b)")
 _PARTIES_FOLLOW = re.compile(r"(?i)\b(?:between|among)\b")
 _REFERS = re.compile(
-    r"(?i)\breference is (?:hereby )?made\b|\bwe refer\b|\bre:|\bthis letter (?:\w+ ){0,4}(?:in connection|pursuant|supplements)"
+    r"(?i)\breference is (?:hereby )?made\b|\bwe refer\b|\bre:"
+    r"|\bthis letter (?:\w+ ){0,4}(?:in connection|pursuant|supplements)"
 )
 _AMENDS = re.compile(
     r"\b(?:is|are|shall be) hereby (?:amended|deleted|modified|varied)\b"
@@ -47,7 +51,7 @@ _AMENDS = re.compile(
 )
 # An EDGAR exhibit number ("Exhibit 10.1") is not a designation: hence no decimals for exhibits.
 ATTACHMENT = re.compile(
-    r"(?:\b|(?<=\d))(?P<series>(?:(?:Joint|Call[- ]Off|Framework|Order|Contract) )?"
+    r"(?=(?-i:[JCFOSAE]))(?<![a-z])(?P<series>(?:(?:Joint|Call[- ]Off|Framework|Order|Contract) )?"
     r"(?:Schedule|Annex|Appendix|Attachment|Exhibit(?! \(?\d+\.\d)))"
     r" (?P<number>(?-i:\d{1,2}(?:\.\d{1,2})?[A-Z]?|[IVX]{1,4}|[A-Z])(?:-\d{1,2})?)(?![\w-]|\.\d)",
     re.I,

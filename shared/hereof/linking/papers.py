@@ -172,4 +172,6 @@ class Papers:
             for t in recited
             if t in before and subject_words(t)
         ]
-        return max(ends)[2] if ends and not any(same_subject(name, t) for *_, t in ends) else name
+        if any(same_subject(name, title) for *_, title in ends):
+            return name
+        return max(ends)[2] if ends else ""

@@ -24,7 +24,8 @@ NUMBERED_AMENDMENT = re.compile(
 )
 CHANGES_ANOTHER = re.compile(
     r"\b(?:amendment|amending|modification|addendum|variation|supplement|change order"
-    r"|supplemental (?:indenture|agreement|deed|lease)|waiver|forbearance|joinder|novation|extension (?:agreement|letter|of|to)"
+    r"|supplemental (?:indenture|agreement|deed|lease)|waiver|forbearance|joinder|novation"
+    r"|extension (?:agreement|letter|of|to)"
     r"|consent (?:to|under|and))\b",
     re.I,
 )
@@ -75,6 +76,7 @@ def same_subject(one: str, other: str) -> bool:
     return first <= second or second <= first or len(first & second) > len(first ^ second)
 
 
+@lru_cache(maxsize=4096)
 def name_words(name: str) -> tuple[str, ...]:
     """The words that tell one party from another, in order."""
     words = re.findall(r"[^\W_]{2,}", name.lower().replace(".", ""))

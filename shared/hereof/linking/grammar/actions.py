@@ -9,8 +9,9 @@ from hereof.linking.numbering import distance
 from hereof.linking.sourced import Sourced
 
 NOT_MECHANICAL = "The instruction describes a change but does not give the words to make it with."
-_ENDS: dict[str, Side] = {"END": "end", "START": "start"}
 _SIDES: dict[str, Side] = {"AFTER": "after", "BEFORE": "before"}
+_MOST_TARGETS = 400
+_UNFINISHED = ("DELETE", "AMEND", "RESTATE", "REPLACE")
 _NEW_WORDING = ("WITH", "BY", "TO", "AS")
 
 
@@ -29,7 +30,8 @@ def directives_of(phrases: Sequence[Phrase], context: Sequence[Place]) -> list[D
         here = scopes[-1][1]
         described = phrase.verb == "AMEND" and "UNKNOWN" in phrase.flags
         if (
-            phrase.verb == "AMEND"
+            phrase.verb in ("AMEND", "RESTATE")
+            and not phrase.block
             and joined[i + 1 :]
             and not described
             and _only_names_a_place(phrase)
@@ -42,7 +44,7 @@ def directives_of(phrases: Sequence[Phrase], context: Sequence[Place]) -> list[D
             if "VAGUE" in joined[0].flags and not all(directive.old for directive in read):
                 raise _Unreadable
         except _Unreadable:
-            read = [other(place) for place in places_named(phrase, here)]
+            read = _if_self_evident(phrase, here) or [other(p) for p in places_named(phrase, here)]
         unread = {place for d in read if d.action == "other" for place in d.places}
         if directives and directives[-1].action == "delete" and unread and _puts_back(phrase):
             # Deleting without putting in the replacement would leave a false gap.
@@ -51,6 +53,23 @@ def directives_of(phrases: Sequence[Phrase], context: Sequence[Place]) -> list[D
         if described:
             break
     return directives
+
+
+def _if_self_evident(phrase: Phrase, context: Sequence[Place]) -> list[Directive]:
+    """Unknown words do not matter to a restatement whose new wording names its own provision."""
+    subject = phrase.nouns[0] if phrase.nouns else None
+    restates = phrase.verb in ("RESTATE", "REPLACE") or "READ" in phrase.flags
+    if not (restates and phrase.block and subject and subject.kind == "place" and not subject.role):
+        return []
+    if (
+        phrase.verb == "INSERT"
+        or phrase.flags & {"LIMIT", "VAGUE"}
+        or any(n.words for n in phrase.nouns)
+    ):
+        return []
+    return [
+        Directive("restate", tuple(_within(subject, context)), new=phrase.block, tentative=True)
+    ]
 
 
 def _puts_back(phrase: Phrase) -> bool:
@@ -75,7 +94,9 @@ def places_named(phrase: Phrase, context: Sequence[Place]) -> Sequence[Place]:
 
 def is_lead_in(phrases: Sequence[Phrase]) -> bool:
     """ "Section 2 is amended as follows:" or "...by:", which further instructions complete."""
-    return len(phrases) == 1 and phrases[0].verb == "AMEND" and _only_names_a_place(phrases[0])
+    first, *rest = phrases
+    partly = first.verb == "AMEND" and "WHOLLY" not in first.flags
+    return partly and not rest and _only_names_a_place(first)
 
 
 def _only_names_a_place(phrase: Phrase) -> bool:
@@ -93,7 +114,12 @@ def _joined(phrases: Sequence[Phrase]) -> list[Phrase]:
     joined: list[Phrase] = []
     for phrase in phrases:
         last = joined[-1] if joined else None
-        if last and last.verb in ("DELETE", "AMEND", "RESTATE") and _completes(phrase, last):
+        if (
+            last
+            and last.verb in _UNFINISHED
+            and not (last.verb == "REPLACE" and len(last.nouns) > 1)
+            and _completes(phrase, last)
+        ):
             # The verb's own object is the new wording.
             roles = _NEW_WORDING if phrase.verb == "REPLACE" else ("", *_NEW_WORDING)
             new = [n for n in phrase.nouns if n.role in roles and n.kind != "same"]
@@ -154,12 +180,14 @@ def _scope(phrase: Phrase, context: Sequence[Place], *roles: str) -> Sequence[Pl
     """The context, narrowed by "in clause (b)" or "at the end of Section 4"."""
     for noun in phrase.nouns:
         if noun.kind == "place" and noun.role in roles and not noun.is_own:
+            if len(context) * len(noun.places) > _MOST_TARGETS:
+                raise _Unreadable
             context = _within(noun, context)
     return context
 
 
 def _positioned(phrase: Phrase, place: Place, directive: Directive) -> Directive:
-    side = next((side for flag, side in _ENDS.items() if flag in phrase.flags), "")
+    side: Side = "end" if "END" in phrase.flags else "start" if "START" in phrase.flags else ""
     occurrence = None if phrase.flags & {"EVERY", "TERM"} else phrase.occurrence
     directive = replace(directive, places=(place,), side=side, occurrence=occurrence)
     directive = replace(directive, is_term="TERM" in phrase.flags)
@@ -183,6 +211,15 @@ def _change(phrase: Phrase, context: Sequence[Place]) -> Iterator[Directive]:
     """Deleting, replacing or restating: of words if any are named, or else of a provision."""
     olds = [noun for noun in phrase.nouns if noun.words and noun.role in ("", "FROM")]
     subject = phrase.find("place", "") or phrase.find("name", "")
+    if (
+        olds
+        and phrase.block
+        and phrase.block.text[1:].startswith(olds[0].words[0].text)
+        and phrase.block.text[0] in '"“‘'
+    ):
+        # “Commitment” is restated as follows: “Commitment” means...
+        subject = Noun("", "place", places=[Place((Step("definition", olds[0].words[0].text),))])
+        phrase, olds = replace(phrase, nouns=[n for n in phrase.nouns if n is not olds[0]]), []
     if olds and "READ" in phrase.flags and (subject or len(olds) > 1 or not phrase.passive):
         phrase = replace(
             phrase, nouns=[replace(n, role="TO") if n is olds[-1] else n for n in phrase.nouns]
@@ -197,7 +234,7 @@ def _change(phrase: Phrase, context: Sequence[Place]) -> Iterator[Directive]:
     places = _scope(phrase, _within(subject, context), "IN", "FROM", "END", "START")
     old = [words for noun in olds for words in noun.words]
     new = [words for noun in news for words in noun.words] or [phrase.block or Sourced()]
-    if phrase.verb == "DELETE" and news:
+    if (phrase.verb == "DELETE" and news) or not all(old):
         raise _Unreadable
     if (phrase.verb != "DELETE" and not new[0]) or len(new) not in (1, len(old)):
         raise _Unreadable
@@ -231,7 +268,7 @@ def _whole_change(
     new = phrase.block or (news[0].words[0] if len(news) == 1 == len(news[0].words) else None)
     if not new:
         raise _Unreadable
-    reworded = "READ" in phrase.flags or phrase.verb not in ("AMEND", "CHANGE")
+    reworded = bool(phrase.flags & {"READ", "WHOLLY"}) or phrase.verb not in ("AMEND", "CHANGE")
     if not reworded and not phrase.block:
         yield from (Directive("set_value", (place,), new=new) for place in places)
     elif subject and subject.kind == "name" and not phrase.block:

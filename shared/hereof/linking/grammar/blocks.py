@@ -7,14 +7,15 @@ from hereof.domain.text import Span
 from hereof.linking.grammar.items import MARKER, Cuts, Marker, Outline, follows, marker_of
 from hereof.linking.grammar.phrases import Source
 from hereof.linking.grammar.quotes import CLOSE, OPEN, QUOTED
-from hereof.linking.sourced import Sourced
+from hereof.linking.sourced import Sourced, Stretch
 
 _SPACE = re.compile(r"\s*(?:\d{1,3}\n)?")
 _QUOTATION = re.compile(QUOTED)
 _NEXT_QUOTATION = re.compile(rf"[;,.]?\s(?:and\s)?(?:\d{{1,3}}\s)?(?={OPEN})")
 # “Maturity Date” means...: these marks belong to the new wording.
 _TERM_GOES_ON = re.compile(
-    r",? (?:means?|shall|will|ha(?:s|ve)|is|are|refers?|includes?|of|for|as (?:of|used|applied)|when"
+    r",? (?:means?|shall|will|ha(?:s|ve)|is|are|refers?|includes?|of|for|as (?:of|used|applied)"
+    r"|when"
     rf"|with respect|or {OPEN}|and {OPEN}[^\n]{{1,80}} (?:means?|shall|have))\b|[:.]? [–—|-] |: \S"
 )
 _TERM_CHARS = 90
@@ -107,7 +108,7 @@ def _unwrapped(source: Source, span: Span) -> Sourced:
 
 
 def _without_paragraph_marks(source: Source, span: Span) -> Sourced:
-    stretches = []
+    stretches: list[Stretch] = []
     for line in re.compile(r"[^\n]*\n|[^\n]+").finditer(source.text, *span):
         marks = len(re.findall('["“”]', line[0]))
         opens = line[0][0] in '“"' and marks % 2 == 1

@@ -9,6 +9,7 @@ from hereof.linking.grammar.lexicon import Token, tokens_of
 from hereof.linking.grammar.phrases import Source, phrases_of
 from hereof.linking.grammar.places import quoted_names
 from hereof.linking.grammar.quotes import QUOTED
+from hereof.linking.values import VALUE
 
 # Each cue, with why it is no edit.
 _CUES = {
@@ -16,7 +17,8 @@ _CUES = {
     r"\bnotwithstanding\b|\bhereby consents?\b": (
         "It overrides the agreement without changing its wording."
     ),
-    r"\b(?:shall|will|does|do) (?:not|no longer|cease to) (?:apply|be (?:applicable|tested|required))"
+    r"\b(?:shall|will|does|do) (?:not|no longer|cease to) "
+    r"(?:apply|be (?:applicable|tested|required))"
     r"|\b(?:is|are|be) (?:hereby )?(?:suspended|terminated|rescinded|revoked|cancell?ed|void)"
     r"|\bno further (?:force|effect)|\bcease to have effect": (
         "It ends or suspends a provision without deleting its words."
@@ -27,12 +29,19 @@ _CUES = {
         "It changes how the agreement is read, but not its words."
     ),
     # The net under the grammar: whatever speaks of changing a named provision is reported.
-    r"\b(?:amend|delet|replac|restat|insert|modif|revis|supersed|substitut|strik)(?!ment|ication)\w*"
-    r"\b(?<!as amended)(?<!as modified)(?! and restated \w)(?!(?-i: [A-Z][a-z]+ (?:[A-Z][a-z]+ )?Agreement))": "The instruction could not be read as a mechanical change.",
+    r"\b(?:amend|delet|replac|restat|insert|modif|revis|supersed|substitut|strik)"
+    r"(?!ment|ication)\w*"
+    r"\b(?<!as amended)(?<!as modified)(?! and restated \w)"
+    r"(?!(?-i: [A-Z][a-z]+ (?:[A-Z][a-z]+ )?Agreement))": (
+        "The instruction could not be read as a mechanical change."
+    ),
 }
+_SETS_FIGURE = re.compile(rf"\b(?:shall|will|is now)\b[^;]{{0,120}}?{VALUE}")
+_NEW_FIGURE = "It sets a figure or date for the provision without rewording it."
 _PATTERNS = [(re.compile(cue, re.I), reason) for cue, reason in _CUES.items()]
 _OVERRIDES = re.compile(
-    r"hereby (?:\w+ )?consent|\bwaive[sd]?\b(?![^.]{0,80}\bjury)|notwithstanding[^.,]{0,70}(?:agreement|contract|lease)",
+    r"hereby (?:\w+ )?consent|\bwaive[sd]?\b(?![^.]{0,80}\bjury)"
+    r"|notwithstanding[^.,]{0,70}(?:agreement|contract|lease)",
     re.I,
 )
 _REDEFINES = re.compile(
@@ -41,7 +50,8 @@ _REDEFINES = re.compile(
 )
 # "In accordance with Section 9.1, the parties agree to amend the Agreement" changes no Section 9.1.
 _AUTHORITY = re.compile(
-    r"(?i)\bwhereas\b|\b(?:desires?|wish(?:es)?|agreed?|may (?:not |only )?be) (?:to )?(?:further )?(?:amend|modif)"
+    r"(?i)\bwhereas\b|\b(?:desires?|wish(?:es)?|agreed?|may (?:not |only )?be) (?:to )?"
+    r"(?:further )?(?:amend|modif)"
 )
 _ITSELF = re.compile(
     r"(?i)(?:this|the)?\s?(?:\w+ )?(?:agreement|contract|lease|amendment|here\w+)$"
@@ -85,11 +95,23 @@ def redefined_in(source: Source, span: Span) -> list[Place]:
     return [Place((Step("definition", term),)) for term in terms if not _ITSELF.match(term)]
 
 
+def _new_figures(source: Source, span: Span) -> list[Directive]:
+    """ "The Rent shall be $900" displaces the old rent, though it never speaks of amending."""
+    if not _SETS_FIGURE.search(source.flat, *span):
+        return []
+    first = next(tokens_of(source.flat, source.text, span))
+    subject = [Place(steps) for steps in first.alternatives] if first.kind == "NAME" else []
+    return [
+        Directive("other", (place,), tentative=True, reason=_NEW_FIGURE, at=span.start)
+        for place in (*subject, *places_in(source, span))
+    ]
+
+
 def bearing_of(source: Source, span: Span) -> Sequence[Directive]:
     """An unapplied directive for each provision that a waiver, override or gloss concerns."""
     reason = next((why for cue, why in _PATTERNS if cue.search(source.flat, *span)), None)
     if reason is None:
-        return ()
+        return _new_figures(source, span)
     places = places_in(source, span) + redefined_in(source, span)
     if _AUTHORITY.search(source.flat, *span):
         return ()

@@ -94,7 +94,8 @@ class Directive:
     occurrence: int | None = 0
     # The old words are a defined term: its plural goes with it, and longer terms do not.
     is_term: bool = False
-    # "Amended as follows": a restatement only if the new wording plainly is the provision.
+    # "Amended as follows" is a restatement only if the new wording plainly is the provision.
+    # An "other" is one only if its provision is found.
     tentative: bool = False
     # "Added or restated, as applicable".
     may_exist: bool = False

@@ -13,7 +13,8 @@ _MARKER = (
     rf"\((?P<bracketed>{_LETTER}|\d{{1,2}})\)"
     r"|(?:SECTION|Section|ARTICLE|Article) (?P<worded>\d{1,2}(?:\.\d{1,2}){0,3}|[IVX]{1,4})"
     # "Section 4.02 Governing Law is amended" names the agreement's section, not its own.
-    r"(?:\.|(?=\s(?:Section|The|Clause|Article)\b)|(?![^.:\n]{0,80}\b(?i:is|are|shall) ))(?=\s[A-Z])"
+    r"(?:\.|(?=\s(?:Section|The|Clause|Article)\b)|(?![^.:\n]{0,80}\b(?i:is|are|shall) ))"
+    r"(?=\s[A-Z])"
     r"|(?P<dotted>\d{1,2}(?:\.\d{1,2}){1,3}|\d{1,2}(?=[.)])|(?<=\n)\d{1,2}(?= [A-Z]))[.)]?"
     r"(?=\s|[A-Z][a-z])"
     rf"|(?P<lettered>{_LETTER})[.)](?=\s)"
@@ -24,7 +25,7 @@ _BEFORE_MARKER = re.compile(r"[\s.;,]*(?:(?:and|or)\s)?(?:\d{1,3}\s(?=\(|\d{1,2}
 _ANY_MARKER = re.sub(r"\?P<\w+>", "?:", _MARKER)
 _CUT = re.compile(
     rf":(?=\s|{OPEN})|\n"
-    rf"|(?:[.;]|{CLOSE}(?=\s(?:\d{{1,3}}\s)?\S{{2,8}}\s[A-Z]))"
+    rf"|(?:(?<!No)[.;]|{CLOSE}(?=\s(?:\d{{1,3}}\s)?\S{{2,8}}\s[A-Z]))"
     rf"(?=\s(?:and\s)?(?:\d{{1,3}}\s)?(?:{_ANY_MARKER}))"
 )
 _RUNS_ON = re.compile(r"(?:[,(]|\b(?:of|the|to|in|and|or|by|with|is|are|hereby|be|as|entitled))\Z")
@@ -75,9 +76,10 @@ class Outline:
     @property
     def label(self) -> str:
         figures = [i for i, marker in enumerate(self._open) if marker.form == "1"]
-        first, *rest = self._open[max(figures, default=0) :] or [None]
-        head = "" if first is None else f"({first.number})" if first.form == "(" else first.number
-        return head + "".join(f"({marker.number})" for marker in rest)
+        return "".join(
+            f"({marker.number})" if position or marker.form == "(" else marker.number
+            for position, marker in enumerate(self._open[max(figures, default=0) :])
+        )
 
     def expects(self, marker: Marker) -> bool:
         return any(follows(previous, marker) for previous in self._open)

@@ -1,4 +1,4 @@
-"""The vocabulary of amending instructions. A word outside it makes an instruction non-mechanical."""
+"""The vocabulary of amending instructions. With any other word, one is not mechanical."""
 
 import re
 from collections.abc import Iterator
@@ -35,6 +35,29 @@ _APPEARS = r"(?:appear(?:s|ing)?|occur(?:s|ring)?|(?:is |are )?(?:used|found))"
 _ADVERB = r"(?:(?:immediately|directly) )?"
 _NAME = r"(?-i:[A-Z][\w/&-]*(?: (?:(?:and|of) )?(?!Section|Article|Clause)[A-Z][\w/&-]*){0,9})"
 
+# Phrases that change nothing about what is to be done, or where.
+_ASIDES = {
+    # The date is read apart from the grammar.
+    "timing": r",? ?(?:(?:effective|with effect|commencing|beginning)"
+    r"(?: (?:as of|as at|on and from|from|on|upon))?|as (?:of|from)|(?:from|on) and after"
+    rf"|on(?= the)) (?:{VALUE}|the date (?:hereof|first \w+ \w+|of this \w+)"
+    r"|the (?-i:(?:[A-Z][\w.]* |\d{1,2} ){1,5}Date))(?: \(as defined [^()]{1,40}\))?,?",
+    # Lines and pages move with the typesetting, so the words alone must say where.
+    "typesetting": rf"(?:in|on) the {NTH}(?: and {NTH})? lines?|(?:in|on) (?:line|page) \w+",
+    "heading": r"\((?:entitled )?(?-i:[A-Z][a-z][^()]{2,80})\)"
+    rf"|(?:,? ?(?:en)?titled|captioned|headed) {QUOTED}",
+    "old wording": r",? ?(?:which|that) (?:currently|presently|originally) "
+    rf"(?:reads|provides|states),? {QUOTED},?",
+    "description": r", (?:which|regarding|relating to|concerning) [^,;]{3,140},"
+    r"(?= (?:is|are|shall|will)\b)",
+    "history": r"\(as (?:\w+ )?(?:amended|defined)[^()]{0,120}\)"
+    r"|not (?:otherwise )?amended (?:hereby|by this \w+)",
+    "markup": r"\(with (?:new|added|additions|changes|deletions) [^()]{0,120}\)",
+    "consequence": r"(?:and )?(?:shall|will) "
+    r"(?:no longer apply|(?:have|be of) no (?:further )?force (?:or|and) effect)",
+    "periphrasis": r"the provisions? (?:of|set forth in)|the (?:text|whole|terms|contents) of"
+    r"|each of|to (?:have been|appear|hereafter be and)|(?:where|as) (?:it|they) appears?",
+}
 # Tried in order at each word, before the names of places.
 _EARLY = {
     "ALPHABETICAL": r"(?:in|into|where)(?: (?:the|its|their|each))?(?: (?:respective|appropriate"
@@ -49,45 +72,43 @@ _EARLY = {
     rf"|wherever(?: (?:it|they|such \w+|the same))?(?: may)?(?: {_APPEARS})?|throughout"
     rf"|(?:in )?(?:each|every|all|both|any)(?: of the)?(?: two| three)? {_OCCURRENCE}s?",
     "NTH": rf"(?:in )?(?:the )?{NTH} {_OCCURRENCE}(?: (?:where |that )?(?:it|they) {_APPEARS})?",
-    "TIMING": r",? ?(?:(?:effective|with effect|commencing|beginning)(?: (?:as of|as at|on and from|from"
-    r"|on|upon))?|as (?:of|from)|(?:from|on) and after|on(?= the))"
-    rf" (?:{VALUE}|the date (?:hereof|first \w+ \w+|of this \w+)"
-    r"|the (?-i:(?:[A-Z][\w.]* |\d{1,2} ){1,5}Date))(?: \(as defined [^()]{1,40}\))?,?",
-    # Lines move with the typesetting, so the words alone must say where.
-    "NOISE": rf"(?:in|on) the {NTH}(?: and {NTH})? lines?|(?:in|on) line \w+"
-    r"|not (?:otherwise )?amended (?:hereby|by this \w+)"
-    r"|in (?:its|their) (?:respective )?entiret(?:y|ies)|in full|entirely"
-    r"|(?:and )?(?:shall|will) (?:have|be of) no (?:further )?force (?:or|and) effect"
-    r"|the provisions? (?:of|set forth in)|the (?:text|whole) of|\(as defined [^()]{1,40}\)|"
-    r"\((?:entitled )?(?-i:[A-Z][a-z][^()]{2,80})\)|the (?:terms|contents) of|each of",
-    "END": r"(?:at|to) the (?:very )?end|(?:as (?:a|the)(?: new)? (?:last|final) (?:sentence|paragraph))",
+    "NOISE": "|".join(_ASIDES.values()),
+    "WHOLLY": r"in (?:its|their) (?:respective )?entiret(?:y|ies)|in full|entirely",
+    "END": r"(?:at|to) the (?:very )?end|(?:as (?:a|the)(?: new)? (?:last|final) "
+    r"(?:sentence|paragraph))",
     "START": r"(?:at|to) the (?:beginning|start)|as (?:a|the)(?: new)? first sentence",
-    # The old wording, set out for the reader's convenience.
-    "NOISE__": rf",? ?(?:which|that) (?:currently|presently|originally) (?:reads|provides|states),? {QUOTED},?"
-    rf"|(?:,? ?(?:en)?titled|captioned|headed) {QUOTED}|(?:where|as) (?:it|they) appears?",
     "READ": r"(?:, )?(?:so (?:as|that it|that they) |which |that |and )?(?:to |shall |will )?"
-    r"(?:now |instead |henceforth )?(?:read(?:s|ing)?|(?:provide|state)s?(?= as follows| the following|:| in))",
-    "SUPPLANTS": r"(?:(?:shall|will|hereby) )?(?:(?:supersedes?|amends?) and )?(?:replaces|restates)"
+    r"(?:now |instead |henceforth )?(?:read(?:s|ing)?"
+    r"|(?:provide|state)s?(?= as follows| the following|:| in))",
+    "SUPPLANTS": r"(?:(?:shall|will|hereby) )?(?:(?:supersedes?|amends?) and )?"
+    r"(?:replaces|restates)"
     r"|(?:shall|will) (?:supersede and )?replace",
-    "BECOMES": rf"to (?:be (?:an? )?references? to|refer to|mean)(?= (?:the \w+ )?{QUOTED}| {VALUE})",
-    "INSTEAD": rf"(?:shall|will) (?:instead|now|henceforth) be(?= {QUOTED}| {VALUE})",
+    "BECOMES": r"to (?:be (?:an? )?references? to|refer to|mean)"
+    rf"(?= (?:the \w+ )?{QUOTED}| {VALUE})",
+    "INSTEAD": r"(?:shall|will) (?:instead|now|henceforth) "
+    r"(?:be(?: an?)?(?: references? to)?|refer to)"
+    rf"(?= {QUOTED}| {VALUE})",
     "SUPPLEMENTED": r"supplemented (?:by|with)(?= the following)",
     "FOLLOWING": r"the following (?:defined )?terms? and (?:its|their)(?: \w+)? definitions?"
-    rf"|the following(?: new| additional| revised)?(?: (?:{_THINGS})s?\b(?! \(?\w{{1,4}}[.)]| \d| (?-i:[A-Z]{{1,4}})\b))?"
+    r"|the following(?: new| additional| revised)?"
+    rf"(?: (?:{_THINGS})s?\b(?! \(?\w{{1,4}}[.)]| \d| (?-i:[A-Z]{{1,4}})\b))?"
     r"|as follows|(?:as )?(?:set (?:forth|out)|shown|provided) (?:immediately )?below|below",
-    "SAME": rf"(?:such|said|that|those|this) (?:{_THINGS}|{_DESCRIPTORS})s?\b(?! \(| \d)|the same|it|them|same"
+    "SAME": rf"(?:such|said|that|those|this) (?:{_THINGS}|{_DESCRIPTORS})s?\b(?! \(| \d)|the same"
+    r"|it|them|same"
     r"|the (?:definition|section|clause|provision)\b(?=[,.:;]| (?:is|shall|thereof|to read))",
     "TERM": rf"(?:defined )?terms?(?= {QUOTED})",
-    "DESCRIPTOR": rf"(?:{_DESCRIPTORS})(?: therein)?(?: (?:to|of))?(?= {QUOTED}| {VALUE}| from| (?:set forth )?therein)"
+    "DESCRIPTOR": rf"(?:{_DESCRIPTORS})(?: therein)?(?: (?:to|of))?"
+    rf"(?= {QUOTED}| {VALUE}| from| (?:set forth )?therein)"
     r"|(?:words?|text|language|wording|phrase)|references?",
     "ROLE": rf"as the {_NAME}(?! \d)",
 }
 _LATE = {
     "QUOTE": QUOTED,
-    "VALUE": VALUE,
+    "VALUE": rf"{VALUE}|\d{{1,3}} (?:business )?(?:day|week|month|year)s?",
     "SIGN": "|".join(PUNCTUATION),
     "MARK": r"\((?:[a-z]{1,2}|[ivx]{1,5}|\d{1,2})\)",
-    "RESTATE": rf"{_AMEND},? and (?:fully |completely )?restat(?:ed|ing|e)|restat(?:ed|ing|es?)|rewritten",
+    "RESTATE": rf"{_AMEND},? and (?:fully |completely )?restat(?:ed|ing|e)|restat(?:ed|ing|es?)"
+    r"|rewritten",
     "DELETE": r"delet(?:ed|ing|es?|ion(?: of)?)|strik(?:ing|e)(?: out)?|struck(?: out)?|stricken"
     r"|remov(?:ed|ing|e|al of)|omit(?:ted|ting)?|eliminat(?:ed|ing|e)",
     "INSERT": r"insert(?:ed|ing|s|ion(?: of)?)?|add(?:ed|ing|s|ition(?: of)?)?|append(?:ed|ing)?"
@@ -97,33 +118,38 @@ _LATE = {
     "CHANGE": r"chang(?:ed|ing|e)|(?:in|de)creas(?:ed|ing|e)|reduc(?:ed|ing|e)|extend(?:ed|ing)?",
     "RENUMBER": r"re-?(?:number|letter|designat|labell?)(?:ed|ing|e)?",
     "AMEND": rf"{_AMEND}(?: and (?:{_AMEND}|supplemented))?|supplemented|updated",
-    "BE": r"(?:(?:shall|will) )?be,? and (?:it |the same |they )?(?:hereby (?:is|are)|(?:is|are) hereby),?"
+    "BE": r"(?:(?:shall|will) )?be,? and (?:it |the same |they )?"
+    r"(?:hereby (?:is|are)|(?:is|are) hereby),?"
     r"|(?:shall|will) (?:hereby |each |also |further )?be|ha(?:s|ve) been"
     r"|is|are|be",
-    "OWN": r"(?:attached|annexed|appended)(?: hereto| to this \w+(?: amendment)?)?(?: as)?|hereto|hereof"
+    "OWN": r"(?:attached|annexed|appended)(?: hereto| to this \w+(?: amendment)?)?(?: as)?|hereto"
+    r"|hereof"
     r"|(?:to|of) this (?:\w+ )?(?:amendment|deed|letter|addendum)(?: no\. \d+| agreement)?",
     "AFTER": rf"{_ADVERB}(?:after|following)",
     "BEFORE": rf"{_ADVERB}(?:before|prior to|preceding)",
     "BETWEEN": r"between",
     "NEW": r"new|additional|revised",
     "EITHER": r"or|as applicable|as the case may be",
+    "LIMIT": r"solely|only|until|during|if|unless|long|purposes?|respect|except|provided|extent",
     "WITH": r"with",
     "BY": r"by|such that|so that",
     "AS": r"as(?! set| used| cont| it| they)|in the form(?: of)?",
-    "FOR_": r"for",
+    "FOR": r"for",
     "FROM": r"from",
     "TO": r"to|into",
-    "IN": r"(?:as )?(?:set (?:forth|out)|contained|appearing|(?:that|which) appears?|located|used|defined"
+    "IN": r"(?:as )?(?:set (?:forth|out)|contained|appearing|(?:that|which) appears?|located|used"
+    r"|defined"
     r"|(?:it|they) appears?|found|shown|specified) (?:in|on|under|at(?! the))|of|in|within|under|on"
     r"|(?:as )?(?:currently |presently )(?:set forth|contained) in",
     "AND": r"and|;",
     "COMMA": r",",
-    "NOISE_": r"the|an?|hereby|further|also|each|both|respectively|existing|current|original|entire"
-    r"|there(?:in|of|to|from)?|now|then|deemed|so|appearing|contained|located|set (?:forth|out)|used"
-    r"|(?:that|which) appears?|accordingly|such|said|immediately|to appear|where(?= appear)|[.:—–-]",
+    "NOISE": r"the|an?|hereby|further|also|each|both|respectively|existing|current|original|entire"
+    r"|there(?:in|of|to|from)?|now|then|deemed|so|appearing|contained|located|set (?:forth|out)"
+    r"|used|(?:that|which) appears?|accordingly|such|said|immediately|where(?= appear)"
+    r"|[.:—–-]",
 }
 _INSTRUMENT = re.compile(
-    rf"(?:the|this|said) (?:(?-i:(?:[A-Z][\w/&-]* (?:(?:and|of) )?){{0,9}})"
+    rf"(?:the|this|said) (?:(?-i:(?:[A-Z\d][\w/&-]* (?:(?:and|of) )?){{0,9}})"
     rf"(?-i:(?=[A-Z]))(?:{INSTRUMENT_NOUNS}|amendment|sow|statement of work)\b"
     r"(?-i: (?:and|of) (?!Section|Article|Clause|Schedule|Exhibit)[A-Z]\w+(?: of [A-Z]\w+)?)?"
     r"(?-i: [A-Z][a-z]+(?<!Section)(?<!Article)){0,2}|(?-i:[A-Z]{3,6}\b)|agreement)"
@@ -134,7 +160,7 @@ _TERM = re.compile(rf"the ({_NAME})", re.I)
 
 
 def _alternation(entries: dict[str, str]) -> re.Pattern[str]:
-    # A phrase may be broken across lines, and must end where a word does.
+    # A phrase must end where a word does.
     groups = (f"(?P<{name}>{pattern})" for name, pattern in entries.items())
     return re.compile(rf"(?:{'|'.join(groups)})(?:(?<!\w)|(?!\w))", re.I)
 
@@ -180,9 +206,7 @@ def _token_at(masked: str, text: str, at: int, end: int) -> Token:
     if place and (not early or place[1] > early.end()):
         return Token("PLACE", Span(at, place[1]), place[0])
     if early:
-        return Token(
-            str(early.lastgroup).replace("TIMING", "NOISE").rstrip("_"), Span(*early.span())
-        )
+        return Token(str(early.lastgroup), Span(*early.span()))
     if named := _INSTRUMENT.match(masked, at, end) or _TERM.match(masked, at, end):
         inner = _skip_space(masked, at + len("the"), end)
         longer = read_place(masked, text, inner, end)
@@ -192,7 +216,7 @@ def _token_at(masked: str, text: str, at: int, end: int) -> Token:
             return Token("NAME", Span(*named.span()), [(Step("definition", named[1]),)])
     match = _LATE_WORDS.match(masked, at, end) or _ANY_WORD.match(masked, at, end)
     assert match
-    return Token((match.lastgroup or "UNKNOWN").rstrip("_"), Span(*match.span()))
+    return Token(match.lastgroup or "UNKNOWN", Span(*match.span()))
 
 
 def defined_terms(masked: str, text: str, span: Span) -> Alternatives:

@@ -16,7 +16,9 @@ _PREPOSITIONS = frozenset(
     {"WITH", "BY", "AS", "FOR", "FROM", "TO", "IN", "AFTER", "BEFORE", "BETWEEN", "END", "START"}
 )
 _SENTENCE_GOES_ON = re.compile(rf" (?:and |or |respectively|in each|each |\(\w{{1,4}}\) |{OPEN})")
-_FLAGS = frozenset({"LIEU", "EVERY", "READ", "EITHER", "TERM", "UNKNOWN", "END", "START"})
+# Far more than any instruction names. Past them the rest is not joined, and so is refused.
+_MOST_PLACES, _DEEPEST = 100, 8
+_FLAGS = frozenset({"LIEU", "EVERY", "READ", "EITHER", "WHOLLY", "TERM", "UNKNOWN", "END", "START"})
 
 
 class Source(NamedTuple):
@@ -110,6 +112,9 @@ class _Reader:
 
     def _take(self, token: Token) -> None:
         kind = token.kind
+        if kind == "LIMIT":
+            self._current.flags.add(kind)
+            kind = "UNKNOWN"
         if kind == "UNKNOWN" and not self.phrases:
             self.pending.flags.add("VAGUE")
         elif kind in _FLAGS:
@@ -245,12 +250,12 @@ class _Reader:
         return verbs[:1] in (["AMEND"], ["RESTATE"])
 
     def _places(self, token: Token) -> list[Place]:
-        """A chain such as "clause (b) of Sections 2 and 3 of the Agreement", and any list of them."""
+        """A chain such as "clause (b) of Sections 2 and 3 of the Lease", or a list of them."""
         places = self._chain(token)
         while len(places) == 1 and self._names_an_inner_place(places[0]):
             self.at += self._kind() == "COMMA"
             places = [inner.within(places[0]) for inner in self._chain(self._next())]
-        while self._kind() in ("AND", "COMMA") and self._lists_another_place():
+        while len(places) < _MOST_PLACES and self._lists_another_place():
             while self._kind() != "PLACE":
                 self.at += 1
             more = self._chain(self._next())
@@ -277,14 +282,14 @@ class _Reader:
 
     def _lists_another_place(self) -> bool:
         ahead = 2 if self._kind(1) == "AND" else 1
-        if self._kind(ahead) != "PLACE":
+        if self._kind() not in ("AND", "COMMA") or self._kind(ahead) != "PLACE":
             return False
         # In "...and Section 4 is deleted", the place begins a new clause.
         while self._kind(ahead) in ("PLACE", "IN", "TO", "INSTRUMENT"):
             ahead += 1
         return not (self.attached and self._kind(ahead) == "BE")
 
-    def _chain(self, token: Token) -> list[Place]:
+    def _chain(self, token: Token, depth: int = 0) -> list[Place]:
         if token.kind == "INSTRUMENT":
             return [Place((), re.sub(r"(?i),? as .*", "", token.span.of(self.source.text)))]
         places = [Place(steps) for steps in token.alternatives]
@@ -296,9 +301,12 @@ class _Reader:
         )
         if not chained and link == "TO" and places[0].steps[0].kind in ("proviso", "lead_in"):
             chained = True
-        if chained and outer in ("PLACE", "INSTRUMENT") and not self._is_own(skip + 2):
+        linked = chained and outer in ("PLACE", "INSTRUMENT") and not self._is_own(skip + 2)
+        if linked and depth < _DEEPEST:
             self.at += skip + 1
-            return [p.within(o) for o in self._chain(self._next()) for p in places]
+            return [p.within(o) for o in self._chain(self._next(), depth + 1) for p in places][
+                :_MOST_PLACES
+            ]
         return places
 
     def _is_own(self, ahead: int) -> bool:

@@ -33,8 +33,10 @@ _NUMBERED = re.compile(
 # "Section 7.03 (Amendment)", "Section 12 (“Inventory”)", "Section 4, entitled “Term”,".
 _GLOSS = re.compile(
     rf",? ?\((?:entitled )?(?:{QUOTED}|(?-i:[A-Z][^()]{{2,80}}))\)"
-    rf"|,? (?:(?:en)?titled|captioned|headed|under the heading),? {QUOTED}|, {QUOTED}(?=,? of\b)| {QUOTED}(?= (?:of|is|shall)\b)"
-    r"|(?:,| [–—-])? (?-i:(?!Section|Article|Clause)[A-Z][\w’'/-]+(?:[,;]? (?:(?:and|of|to|for|&) )?[A-Z][a-z][\w’'/-]*){0,6}),?"
+    rf"|,? (?:(?:en)?titled|captioned|headed|under the heading),? {QUOTED}|, {QUOTED}(?=,? of\b)"
+    rf"| {QUOTED}(?= (?:of|is|shall)\b)"
+    r"|(?:,| [–—-])? (?-i:(?!Section|Article|Clause)[A-Z][\w’'/-]+"
+    r"(?:[,;]? (?:(?:and|of|to|for|&) )?[A-Z][a-z][\w’'/-]*){0,6}),?"
     r"(?= (?:of the|is|are|shall)\b)(?<!of)(?<!hereby)",
     re.I,
 )
@@ -46,13 +48,15 @@ _MORE = re.compile(
 QUOTES = rf"{QUOTED}(?:,?\s(?:and |or )?{QUOTED}){{0,200}}"
 _DEFINITION = re.compile(
     rf"definitions?(?: (?:of|for))?(?: the)?(?: defined)?(?: terms?)? (?P<terms>{QUOTES})"
-    rf"|(?P<term>{QUOTED}) definition"
-    r"|definition of (?P<bare>(?-i:[A-Z][\w/-]*(?: (?:(?:of|in) )?(?!Section|Article|Clause|Schedule"
+    rf"|(?P<term>{QUOTED})(?: definition|(?=,? as defined))"
+    r"|definition of (?P<bare>(?-i:[A-Z][\w/-]*"
+    r"(?: (?:(?:of|in) )?(?!Section|Article|Clause|Schedule"
     r"|Annex|Exhibit)[A-Z][\w/-]*){0,6}))",
     re.I,
 )
 _HEADING = re.compile(
-    rf"(?:{_UNIT}|provision|covenant)s? (?:(?:en)?titled|captioned|headed|labell?ed),? (?P<terms>{QUOTES})"
+    rf"(?:{_UNIT}|provision|covenant)s? (?:(?:en)?titled|captioned|headed|labell?ed),? "
+    rf"(?P<terms>{QUOTES})"
     rf"|(?P<term>{QUOTED}) (?:section|provision|paragraph|clause)\b(?! ?[(\d])",
     re.I,
 )

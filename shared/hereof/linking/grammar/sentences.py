@@ -1,4 +1,4 @@
-"""Decide whether one sentence of an amendment gives an instruction, and where its subject starts."""
+"""Decide whether a sentence gives an instruction, and where its subject starts."""
 
 import re
 from dataclasses import dataclass
@@ -16,15 +16,18 @@ _MAY_INSTRUCT = re.compile(
 )
 # What every amendment says of itself.
 _BOILERPLATE = re.compile(
-    r"mutatis mutandi|incorporated (?:herein |in(?:to)? this \w+ )?by (?:this )?reference"
+    r"\bwhereas,|mutatis mutandi|incorporated (?:herein |in(?:to)? this \w+ )?by "
+    r"(?:this )?reference"
     r"|incorporates? (?:the provisions|by reference)|words of (?:like|similar) import"
     r"|to the extent (?:necessary|required) to (?:give effect|conform|reflect|be consistent)"
     r"|\b(?:except|save|other than|unless)\b[^.;]{0,60}\b(?:amended|modified|varied|changed"
     r"|defined|(?:set (?:forth|out)|provided(?: for)?|stated) (?:herein|above|in this))"
     r"|(?:remains?|continues?|be) (?:\w+ and )?in full force|\bhereby (?:ratif|reaffirm)"
-    r"|(?:Agreement|Contract|Lease),? as (?:so |further )?(?:amended|modified|varied) (?:hereby|by this)"
+    r"|(?:Agreement|Contract|Lease),? as (?:so |further )?(?:amended|modified|varied) "
+    r"(?:hereby|by this)"
     r"|\bcapitali[sz]ed (?:terms?|words)|\bcounterparts?\b|represents? and warrants?"
-    r"|(?:shall|will|does) not,?[^.;]{0,80}(?:operate|constitute|be (?:deemed|construed))[^.;]{0,30}"
+    r"|(?:shall|will|does) not,?[^.;]{0,80}(?:operate|constitute"
+    r"|be (?:deemed|construed))[^.;]{0,30}"
     r"(?:waiver|amendment|novation)|\bnothing (?:contained |set forth )?(?:herein|in this)"
     r"|in the event of (?:a |any )?(?:conflict|inconsisten)|true and correct",
     re.I,
@@ -37,6 +40,7 @@ _AGENT = re.compile(
 )
 _OPENS_CLAUSE = re.compile(r"(?:,|\bthat|\n)\s*\Z")
 _NOT_IMPERATIVE = re.compile(r"\w+(?:ed|ions?|als?|ments?|s)\b|includ|chang|follow", re.I)
+_STRANGE = ("UNKNOWN", "LIMIT")
 _NAMES = frozenset({"PLACE", "INSTRUMENT", "NAME", "QUOTE", "FOLLOWING", "SAME"})
 
 
@@ -96,9 +100,10 @@ def _passive(source: Source, span: Span, tokens: list[Token], i: int) -> Sentenc
         or _GENERAL.match(source.masked, token.span.end, span.end)
     ):
         return None
-    unknown = max((n for n in range(i) if tokens[n].kind == "UNKNOWN"), default=-1)
+    unknown = max((n for n in range(i) if tokens[n].kind in _STRANGE), default=-1)
     start = next((n for n in range(unknown + 1, i) if _opens(source, span, tokens, n)), None)
-    if start is None:
+    # "Section 5, for good order, is deleted": the subject is not what follows the last comma.
+    if start is None or (unknown >= 0 and not any(t.kind in _NAMES for t in tokens[start:i])):
         return Sentence(span, tuple(tokens), is_active=False, is_plain=False)
     named = any(t.kind in _NAMES for t in tokens[start:i])
     return Sentence(span, tuple(tokens[start:]), is_active=False, is_plain=named)
@@ -126,6 +131,6 @@ def _active(source: Source, span: Span, tokens: list[Token], i: int) -> Sentence
     gerund = word.split()[0].lower().endswith("ing") or re.match(
         r"(?i)the \w+ion\b", span.of(source.text)
     )
-    if fronted & {"UNKNOWN", "BE", "NAME"} or (_NOT_IMPERATIVE.match(word) and not gerund):
+    if fronted & {*_STRANGE, "BE", "NAME"} or (_NOT_IMPERATIVE.match(word) and not gerund):
         return None
     return Sentence(span, tuple(tokens), is_active=True, is_plain=True)

@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from hereof.domain.text import Span
@@ -21,10 +22,16 @@ from hereof.linking.sourced import Sourced
 _OPERATIVE = re.compile(r"\bnow,? (?:therefore|wherefore)\b", re.I)
 _SIGNATURES = re.compile(
     r"\bin witness (?:whereof|of which)|\bas witness\b|\bexecuted (?:and delivered )?as a deed"
-    r"|\bhas been entered into on the date|\b(?:very truly|sincerely) yours|\byours (?:faithfully|sincerely)"
+    r"|\bhas been entered into on the date|\b(?:very truly|sincerely) yours"
+    r"|\byours (?:faithfully|sincerely)"
     r"|\bby: ?/s/",
     re.I,
 )
+_FORMAL_INSTRUCTION = re.compile(
+    r"\b(?:Section|Article|Exhibit|Schedule|[Rr]ecital)[^.:;]{0,20}(?:\.\d)?[^.:;]{0,80}"
+    r" (?:is|are) hereby (?:amended|deleted|replaced)"
+)
+_FORM_CHARS = 1_500
 _HEADING_CHARS = 120
 # A longer one is still reported if it names a provision, but is not parsed.
 _LONGEST_SENTENCE = 20_000
@@ -51,10 +58,19 @@ def source_of(document: str, text: str) -> Source:
 
 
 def operative_part(source: Source, start: int = 0) -> Span:
-    signatures = _SIGNATURES.search(source.masked, start)
-    end = signatures.start() if signatures else len(source.text)
-    opening = _OPERATIVE.search(source.masked, start, end)
-    return Span(opening.start() if opening else start, end)
+    """New wording may hold a "now, therefore" or a signature block of its own."""
+    flat = source.flat
+    closings = (match.start() for match in _SIGNATURES.finditer(flat, start))
+    end = next((at for at in closings if not _instructions_resume(flat, at)), len(flat))
+    opening = _OPERATIVE.search(flat, start, end)
+    if opening and not _FORMAL_INSTRUCTION.search(flat, start, opening.start()):
+        start = opening.start()
+    return Span(start, end)
+
+
+def _instructions_resume(flat: str, at: int) -> bool:
+    resumed = _FORMAL_INSTRUCTION.search(flat, at, at + _FORM_CHARS)
+    return resumed is not None and "/s/" not in flat[at : resumed.start()]
 
 
 def find_statements(source: Source, within: Span, every_mention: bool = False) -> list[Statement]:
@@ -215,7 +231,7 @@ class _Scanner:
         whole = not any(place.steps for place in places_named(phrases[0], [Place()]))
         return (whole and not phrases[0].find("name", "")) or bool(self._next_sentence(self.at)[0])
 
-    def _enter(self, span: Span, places: tuple[Place, ...] | list[Place]) -> None:
+    def _enter(self, span: Span, places: Sequence[Place]) -> None:
         words = span.of(self.source.masked)
         outer = self.contexts[-1] if self.contexts else _Context(0, ())
         effective = stated_start(span.of(self.source.text), self.source.text) or outer.effective
@@ -278,14 +294,15 @@ class _Scanner:
         return Span(self.at, self.at)
 
     def _vague(self, sentence: Sentence, directives: list[Directive]) -> list[Directive]:
-        """With its subject unknown, a sentence counts only if it names a provision or says "hereby"."""
+        """With its subject unknown, it counts only if it names a provision or a change."""
         if any(directive.action != "other" for directive in directives):
             return directives
         words = sentence.span.of(self.source.masked)
         places = places_in(self.source, sentence.span) or self._terms(sentence)
         places = places or (self.named[1] if self.named[0] == self.outline.label else [])
         if not places_in(self.source, sentence.span) and not re.search(
-            r"(?i)\b(?:hereby|amended|modified|varied|deleted|replaced|extended|(?:in|de)creased|reduced)\b",
+            r"(?i)\b(?:hereby|amended|modified|varied|deleted|replaced|extended|(?:in|de)creased"
+            r"|reduced)\b",
             words,
         ):
             return []

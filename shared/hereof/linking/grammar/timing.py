@@ -12,16 +12,24 @@ _FROM = re.compile(
     re.I,
 )
 _FROM_NAMED_DATE = re.compile(r"\bthe ((?:[A-Z][\w.]* |\d{1,2} ){1,5}Date)\b")
-_ITSELF = r"\b(?:this (?:\w+ )?(?:amendment|agreement|deed|letter|addendum|modification|variation)|(?:the|these) (?:amendments?|changes|variations?))"
+_ITSELF = (
+    r"\b(?:this (?:\w+ )?(?:amendment|agreement|deed|letter|addendum|modification|variation)"
+    r"|(?:the|these) (?:amendments?|changes|variations?))"
+)
 _TAKES_EFFECT = re.compile(
-    rf"{_ITSELF}[^.;]{{0,120}}?\b(?:(?:is|be|become|becomes) effective|takes? effect|into (?:force|effect))",
+    rf"{_ITSELF}[^.;]{{0,120}}?\b(?:(?:is|be|become|becomes) effective|takes? effect"
+    r"|into (?:force|effect))",
     re.I,
 )
 _CONDITIONAL = re.compile(
-    rf"(?:{_ITSELF}|\bsection \S{{1,6}} hereof)(?:[^.;]|\.(?= ?\d)){{0,120}}?\b(?:(?:be|becomes?) effective|takes? effect)"
-    r"(?:[^.;]|\.(?= ?\d)){0,200}?\b(?:conditions?|subject to|when|until|only|receipt|received|satisf\w+|if)\b"
-    rf"|\beffectiveness of {_ITSELF}[^.;]{{0,120}}?\b(?:subject to|conditioned|conditional|contingent)"
-    rf"|{_ITSELF}[^.;]{{0,60}}?\b(?:is|are) (?:expressly )?(?:conditional|conditioned|contingent) (?:up)?on"
+    rf"(?:{_ITSELF}|\bsection \S{{1,6}} hereof)(?:[^.;]|\.(?= ?\d)){{0,120}}?\b"
+    r"(?:(?:be|becomes?) effective|takes? effect)"
+    r"(?:[^.;]|\.(?= ?\d)){0,200}?\b(?:conditions?|subject to|when|until|only|receipt|received"
+    r"|satisf\w+|if)\b"
+    rf"|\beffectiveness of {_ITSELF}[^.;]{{0,120}}?\b"
+    r"(?:subject to|conditioned|conditional|contingent)"
+    rf"|{_ITSELF}[^.;]{{0,60}}?\b(?:is|are) (?:expressly )?(?:conditional|conditioned|contingent) "
+    r"(?:up)?on"
     r"|\bsubject to (?:the )?(?:satisfaction|fulfil+ment|occurrence) of"
     rf"|{_ITSELF}[^.;]{{0,60}}?\b(?:is|are) subject to [^.;]{{0,60}}(?:conditions?|approval)",
     re.I,

@@ -20,7 +20,8 @@ _ATTACHMENT = (
     r"((?:Annex|Exhibit|Schedule|Appendix|Attachment) (?:[IVX]{1,4}|[A-Z]|\d{1,2})(?:-\d)?)\b"
 )
 _CLEAN_COPY = re.compile(
-    rf"{_ATTACHMENT} hereto[^.]{{0,40}}\bclean\b|\bclean (?:copy|version)[^.]{{0,120}}?{_ATTACHMENT}"
+    rf"{_ATTACHMENT} hereto[^.]{{0,40}}\bclean\b"
+    rf"|\bclean (?:copy|version)[^.]{{0,120}}?{_ATTACHMENT}"
 )
 _NEARBY_CHARS = 1_500
 

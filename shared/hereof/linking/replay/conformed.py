@@ -12,7 +12,7 @@ from hereof.linking.replay.outcome import Outcome
 from hereof.linking.replay.refusal import Refusal
 from hereof.linking.sourced import Sourced
 
-# An attachment with less of the agreement's length and of its sections than this is only its changed pages.
+# With less than this of the agreement's length and sections, it is only the changed pages.
 _WHOLE = 0.7
 
 _Key = tuple[object, ...]

@@ -53,7 +53,8 @@ class Extent:
 
     def part(self, start: int, end: int) -> "Extent":
         """An empty part belongs to the clause that ends there, not to the one that starts."""
-        kept, offset = [], 0
+        kept: list[Segment] = []
+        offset = 0
         for leaf, first, last in self.segments:
             size = last - first
             low, high = max(start - offset, 0), min(end - offset, size)
@@ -92,7 +93,7 @@ class Draft:
         return None if leaf.parent is None else self.by_id.get(leaf.parent)
 
     def ancestors(self, leaf: Leaf) -> list[Leaf]:
-        found = []
+        found: list[Leaf] = []
         while parent := self.parent_of(found[-1] if found else leaf):
             found.append(parent)
         return found

@@ -1,5 +1,6 @@
 """Carry out one directive on one draft. Whatever cannot be done exactly is left undone."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -20,6 +21,7 @@ from hereof.linking.values import kind_of_value
 
 # A term that comes later in its sentence than this is defined in passing.
 _ENTRY_CHARS = 60
+_POINTER = re.compile(r".{0,90}\b(?:ha(?:s|ve) the meaning|is defined in)\b")
 _NOT_CARRIED = "It changes an earlier amendment of this provision, and was not carried through."
 
 
@@ -38,14 +40,14 @@ class Editor:
                 return self._reword(directive, found)
             if directive.action != "insert" and not directive.places[0].steps:
                 raise Refusal("The instruction does not say which provision it changes.")
-            act: Callable[[Directive, Located], Outcome] = {
+            acts: dict[str, Callable[[Directive, Located], Outcome]] = {
                 "restate": self._restate,
                 "insert": partial(insert, self.draft, self.scope),
                 "delete": self._delete,
                 "set_value": self._set_value,
                 "renumber": self._renumber,
-            }[directive.action]
-            return [act(directive, found)]
+            }
+            return [acts[directive.action](directive, found)]
         except Refusal as refusal:
             return [self.refuse(directive, refusal.reason, refusal.concerns)]
 
@@ -75,6 +77,8 @@ class Editor:
         return locate(self.draft, place, self.scope)
 
     def _reword(self, directive: Directive, found: Located) -> list[Outcome]:
+        if not find_words(found.extent.text, directive.old):
+            found = self._past_pointer(found)
         extent = found.extent
         if directive.beside:
             extent = self._next_to(directive.beside, directive.side)
@@ -142,19 +146,22 @@ class Editor:
         if value is None or term is None:
             raise Refusal("The instruction does not say which words it replaces.")
         kind, pattern = value
-        entry = found.extent.root
-        if entry and not pattern.search(found.extent.text):
-            # The glossary only points to where the term is defined.
-            others = [
-                leaf for leaf in self.draft.leaves if leaf is not entry and term in leaf.terms
-            ]
-            found = Located(Extent.over(others), others[0]) if len(others) == 1 else found
+        found = self._past_pointer(found)
         extent = found.extent
         end = (extent.root is None and quotation_of(term, extent.text)) or len(extent.text)
         spans = [Span(*match.span()) for match in pattern.finditer(extent.text, 0, end)]
         if len(spans) != 1:
             raise Refusal(f"The definition does not hold exactly one {kind} to replace.", extent)
         return self._replaced(directive, found, extent, spans)
+
+    def _past_pointer(self, found: Located) -> Located:
+        """Where a term is really defined, if its entry only says "has the meaning given in"."""
+        entry = found.extent.root
+        if entry is None or entry.kind != "definition" or not _POINTER.match(entry.text):
+            return found
+        others = [leaf for leaf in self.draft.leaves if entry.heading in leaf.terms]
+        others = [leaf for leaf in others if leaf is not entry]
+        return Located(Extent.over(others), others[0]) if len(others) == 1 else found
 
     def _renumber(self, directive: Directive, found: Located) -> Outcome:
         extents = [self._locate(place).extent for place in directive.places]

@@ -6,7 +6,6 @@ from itertools import pairwise
 
 from hereof.clauses.definitions import entry_terms
 from hereof.clauses.tree import build_fragment
-from hereof.domain.clauses import Clause
 from hereof.linking.grammar.directives import Step
 from hereof.linking.numbering import parts_of
 from hereof.linking.replay.draft import Draft, Leaf
@@ -14,6 +13,7 @@ from hereof.linking.replay.parts import NUMBER
 from hereof.linking.replay.refusal import Refusal
 from hereof.linking.sourced import Sourced
 
+_LETTERED = re.compile(r"^\([a-z]{1,4}\) (?=[\"“])", re.M)
 _STARTS = re.compile(r"\A|\n|(?:[.;:][\"”]?|; and|; or) (?=\S)")
 
 
@@ -35,6 +35,14 @@ def is_numbered(text: str, label: str) -> bool:
 
 def definitions_in(block: Sourced) -> list[tuple[str, Sourced]]:
     """Each entry with its term; none unless the block begins with one."""
+    # The amendment may letter the items of its own list.
+    lettered = [
+        m.span()
+        for m in _LETTERED.finditer(block.text)
+        if entry_terms(block.text, m.end(), expected=False)
+    ]
+    for start, end in reversed(lettered) if lettered and lettered[0][0] == 0 else ():
+        block = block[:start] + block[end:]
     starts = [
         (m.end(), entry_terms(block.text, m.end(), expected=m[0] in ("", "\n")))
         for m in _STARTS.finditer(block.text)
@@ -82,17 +90,14 @@ def leaves_of(
     words: Sourced,
     like: Leaf,
     old: Sequence[Leaf] = (),
-    clauses: Sequence[Clause] | None = None,
 ) -> list[Leaf]:
     """The wording as clauses. The first is `like`; any other keeps the id of its old namesake."""
-    clauses = clauses or build_fragment(words.text, like.label)
+    clauses = build_fragment(words.text, like.label)
     reusable = {leaf.label: leaf.id for leaf in old[1:] if leaf.label}
     ids: dict[int, int] = {}
-    leaves = []
+    leaves: list[Leaf] = []
     for clause in clauses:
-        ids[clause.id] = (
-            like.id if not leaves else reusable.pop(clause.label, None) or draft.new_id()
-        )
+        ids[clause.id] = like.id if not leaves else reusable.pop(clause.label, 0) or draft.new_id()
         depth = len(parts_of(clause.label))
         beside = bool(clause.label and like.label) and depth <= len(parts_of(like.label))
         outer = like.parent if not leaves or (beside and like.kind != "attachment") else like.id

@@ -12,6 +12,7 @@ from hereof.linking.replay.draft import Draft, Extent, Leaf
 from hereof.linking.replay.parts import PARTS, limbs_in, number_end, recitals_in
 from hereof.linking.replay.refusal import Refusal
 
+_MEANS = re.compile(r"\bmeans?\b")
 _LAST_LIMB = re.compile(r"(.+?)(?:\((\w+)\)|\.([A-Za-z]))$")
 
 
@@ -120,12 +121,10 @@ def labelled(draft: Draft, leaves: Sequence[Leaf], label: str) -> list[Leaf]:
     found = [leaf for leaf in leaves if leaf.label and parts_of(leaf.label) == parts]
     if is_attachment(label) or not any(leaf.kind in ("section", "article") for leaf in leaves):
         return found
-    inside = set(leaves[1:])
-    body = [
-        leaf
-        for leaf in found
-        if not any(a.kind == "attachment" and a in inside for a in draft.ancestors(leaf))
-    ]
+    # An attachment that is most of the file is the agreement itself, under a filing's cover.
+    exhibits = {a for leaf in found for a in draft.ancestors(leaf) if a.kind == "attachment"}
+    inside = {a for a in exhibits & set(leaves[1:]) if 5 * len(draft.subtree(a)) < 4 * len(leaves)}
+    body = [leaf for leaf in found if not any(a in inside for a in draft.ancestors(leaf))]
     worded = [leaf for leaf in body if (leaf.kind == "article") == label.startswith("Article")]
     return worded or body
 
@@ -177,17 +176,23 @@ def _definition(draft: Draft, outer: Located, term: str) -> Located:
     entries = entries_for(leaves, term)
     leading = [leaf for leaf in entries if same_words(leaf.terms[0]) == key]
     if entries:
-        return _one(draft, leading or entries, "the definition of that term")
+        meanings = [leaf for leaf in leading if _MEANS.search(leaf.text, 0, len(term) + 80)]
+        return _one(draft, meanings or leading or entries, "the definition of that term")
     passing = [leaf for leaf in leaves if leaf.text.strip() and key in map(same_words, leaf.terms)]
     if not passing:
         return _headed(draft, outer, term, "The definition was not found in the agreement.")
+    if headed := [leaf for leaf in passing if _opens_with(leaf, term)]:
+        return _one(draft, headed, "the definition of that term")
     found = _one(draft, passing, "the definition of that term")
     own = Extent(found.extent.segments[:1])
-    if same_words(own.text[number_end(own.text) :][: len(term) + 2]) == key:
-        return found
     at = quotation_of(term, own.text)
     sentence = next(span for span in sentence_spans(own.text) if span.end > at)
     return Located(own.trimmed(*sentence), found.provision)
+
+
+def _opens_with(leaf: Leaf, term: str) -> bool:
+    words = leaf.text[number_end(leaf.text) :]
+    return re.match(rf"(?i)[\"“]?{re.escape(term)}[\"”]?[.:]", words) is not None
 
 
 def quotation_of(term: str, text: str) -> int:

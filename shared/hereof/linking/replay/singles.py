@@ -43,6 +43,7 @@ def _restatements(directive: Directive) -> list[Directive]:
 def _insertions(directive: Directive) -> list[Directive]:
     into_glossary = not directive.anchor and not term_of(directive.places[0])
     numbered = any(name.kind in ("label", "limb") for name in directive.names)
+    numbered = numbered or (directive.new.text.startswith("(") and not directive.names)
     if into_glossary and not numbered and (entries := definitions_in(directive.new)):
         return [
             replace(directive, new=words, names=(Step("definition", t),)) for t, words in entries

@@ -17,7 +17,7 @@ _LONGEST_TERM = 80
 
 
 def pattern_of(words: str, plural: bool = False) -> str:
-    """These words, however they are spaced or quoted, but not as part of a longer word or figure."""
+    """These words, however spaced or quoted, but not as part of a longer word or figure."""
     atoms = re.findall(r"\w+|\S", words)
     body = r"\s*".join(_ALIKE.get(atom) or re.escape(atom) for atom in atoms)
     # "0.40%" and ".40%" are the same figure.

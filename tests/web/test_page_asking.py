@@ -49,6 +49,7 @@ def test_a_citation_lands_on_the_cited_words(page, visit, tmp_path):
     expect(page.locator("mark")).to_have_text("to exceed 4.25 to 1.00")
     expect(page.locator("mark")).to_be_in_viewport()
     expect(page.locator("h1")).to_have_text("Credit Agreement")
+    expect(page.locator(".source .note").first).to_have_text("Amended")
     assert "exceed" not in page.url
 
 
@@ -131,13 +132,13 @@ def test_a_failure_is_shown_and_can_be_tried_again(page, visit, tmp_path):
 
 def test_with_no_model_it_searches_and_shows_warnings(page, visit, tmp_path):
     workspace = deal_workspace(tmp_path)
-    workspace.remove("deal", ["schedule-1.md"])
+    workspace.remove("deal", ["amendment-1.txt"])
     visit(workspace)
     expect(page.get_by_text("No model is configured")).to_be_visible()
     expect(page.locator("h1")).to_be_visible()
     page.get_by_label("Question", exact=True).fill("What is the applicable margin?")
     page.keyboard.press("Enter")
-    expect(page.locator("#result .warnings")).to_contain_text("Schedule 1")
+    expect(page.locator("#result .warnings")).to_contain_text("Amendment No. 1")
     page.locator(".source", has_text='"Applicable Margin" means').click()
     expect(page.locator(".clause.selected")).to_contain_text("Applicable Margin")
 

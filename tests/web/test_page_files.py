@@ -35,6 +35,22 @@ def test_a_dropped_amendment_changes_the_open_document(page, visit, tmp_path):
     expect(page.locator(".clause.selected")).to_be_in_viewport()
 
 
+def test_a_dropped_folder_keeps_its_paths_and_loses_its_clutter(page, visit, tmp_path):
+    for name in ("Closing/lease.txt", "Closing/Old/lease.txt", "Closing/.DS_Store"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(f"1. Rent. It is filed as {name}.")
+    workspace = empty_workspace(tmp_path / "home")
+    visit(workspace)
+    expect(page.get_by_role("button", name="Choose files")).to_be_visible()
+    devtools = page.context.new_cdp_session(page)
+    data = {"items": [], "files": [str(tmp_path / "Closing")], "dragOperationsMask": 1}
+    for kind in ("dragEnter", "dragOver", "drop"):
+        devtools.send("Input.dispatchDragEvent", {"type": kind, "x": 600, "y": 400, "data": data})
+    expect(page.locator("#files a.file")).to_have_count(2)
+    names = [file.name for file in workspace.status("deal")]
+    assert names == ["Closing/Old/lease.txt", "Closing/lease.txt"]
+
+
 def test_a_file_is_removed_only_once_that_is_confirmed(page, visit, tmp_path):
     visit(deal_workspace(tmp_path))
     for choice, files in (("Cancel", 5), ("Remove", 4)):

@@ -9,11 +9,13 @@ from hereof.domain.answers import Answer
 from hereof.domain.errors import NotFound
 from hereof.domain.provisions import Evidence, Outline, Provision
 from hereof.domain.reading import DocumentCard
-from hereof.domain.redline import diff_words
+from hereof.domain.redline import Run, diff_words
 
 _OPENING_CHARS = 90
 # Short enough that a page always ends between two lines, and each keeps its mark.
 _LINE_CHARS = 4_000
+# Unchanged words to keep on each side of a change.
+_CONTEXT_WORDS = 20
 _MARKS = {"same": "{}", "deleted": "[-{}-]", "inserted": "[+{}+]"}
 
 
@@ -72,7 +74,7 @@ def changes(found: Changes) -> Iterator[str]:
             yield from _quoted("Its condition, not known to be met:", edit.condition)
         if edit.status == "applied":
             runs = diff_words(edit.before or "", edit.after or "")
-            yield from _quoted("Redline:", "".join(_MARKS[r.kind].format(r.text) for r in runs))
+            yield from _quoted("Redline:", "".join(map(_marked, runs)))
         else:
             yield from _quoted("Instruction:", edit.instruction.text)
 
@@ -113,6 +115,13 @@ def _provision(provision: Provision) -> Iterator[str]:
         title = f"Varied for {'; '.join(varied.parties)} only, by {_source(varied.instruction)}:"
         yield from _quoted(title, varied.instruction.text)
     yield from _quoted("Wording:", provision.text or "[deleted]")
+
+
+def _marked(run: Run) -> str:
+    words = run.text.split(" ")
+    if run.kind == "same" and len(words) > 3 * _CONTEXT_WORDS:
+        words[_CONTEXT_WORDS:-_CONTEXT_WORDS] = ["[…]"]
+    return _MARKS[run.kind].format(" ".join(words))
 
 
 def _quoted(title: str, text: str) -> Iterator[str]:

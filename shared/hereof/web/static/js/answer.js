@@ -4,7 +4,7 @@ import { el } from "./dom.js";
 import { asOfName, documentName, joined, moment, plural } from "./format.js";
 import { linkTo } from "./links.js";
 import { warnings } from "./notices.js";
-import { provisionList } from "./provisions.js";
+import { provisionList, qualifiers } from "./provisions.js";
 import { state } from "./state.js";
 import { usageTable } from "./usage.js";
 
@@ -21,7 +21,8 @@ export function answerView({ answer, asked_at: askedAt, question }) {
   const { citations, provisions } = answer;
   const asOf = question.as_of;
   const placeOf = ({ document, clause, quote }) => ({ document, clause, quote, asOf });
-  const open = answer.parts.length > 1 ? answer.parts.filter((part) => part.status !== "answered") : [];
+  const open =
+    answer.parts.length > 1 ? answer.parts.filter((part) => part.status !== "answered") : [];
   return el(
     "article.answer",
     {},
@@ -34,9 +35,16 @@ export function answerView({ answer, asked_at: askedAt, question }) {
     el("h2.title", {}, answer.question),
     warnings(answer.snapshot === state.snapshot ? [] : [OUTDATED]),
     answer.answer && el("p.prose", {}, prose(answer.answer, citations, placeOf)),
-    warnings([...open.map((part) => `${STATUSES[part.status]}: ${part.question}`), ...answer.warnings]),
+    warnings([
+      ...open.map((part) => `${STATUSES[part.status]}: ${part.question}`),
+      ...answer.warnings,
+    ]),
     citations.length > 0 &&
-      el("ol.sources", {}, citations.map((each) => el("li", {}, citation(each, placeOf(each))))),
+      el(
+        "ol.sources",
+        {},
+        citations.map((each) => el("li", {}, citation(each, placeOf(each), provisions))),
+      ),
     usageTable(answer),
     provisions.length > 0 &&
       el(
@@ -55,7 +63,14 @@ function prose(text, citations, placeOf) {
   });
 }
 
-function citation({ number, document, label, page, quote, superseded, from_ocr: fromScan }, place) {
+function citation(
+  { number, document, label, page, quote, superseded, from_ocr: fromScan },
+  place,
+  provisions,
+) {
+  const provision = provisions.find(
+    (p) => p.document === document && p.clauses.includes(place.clause),
+  );
   return linkTo(
     "a.source",
     place,
@@ -65,6 +80,7 @@ function citation({ number, document, label, page, quote, superseded, from_ocr: 
       el("span.marker", {}, String(number)),
       label && el("b", {}, label),
       el("span.about", {}, joined(documentName(document), page && `page ${page}`)),
+      provision && qualifiers(provision),
       superseded && el("span.note.unapplied", {}, "Since replaced"),
       fromScan && el("span.note.plain", {}, "From a scan"),
     ),

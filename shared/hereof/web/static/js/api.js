@@ -38,7 +38,7 @@ export async function call(method, path, { query = {}, json, body, headers = {},
 export async function whole(method, path, options = {}, tries = 3) {
   try {
     const first = await call(method, path, options);
-    for (let cursor = first.next; cursor; ) {
+    for (let cursor = first.next; cursor;) {
       const page = await call(method, path, { ...options, query: { ...options.query, cursor } });
       first.items = first.items.concat(page.items);
       cursor = page.next;

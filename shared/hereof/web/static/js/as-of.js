@@ -6,7 +6,9 @@ import { go } from "./place.js";
 import { state, watch } from "./state.js";
 
 export function startAsOf() {
-  const [today, signed, date, notice] = ["as-today", "as-signed", "as-date", "date-notice"].map(byId);
+  const [today, signed, date, notice] = ["as-today", "as-signed", "as-date", "date-notice"].map(
+    byId,
+  );
   const backToToday = () => go({ asOf: null });
 
   today.addEventListener("click", backToToday);

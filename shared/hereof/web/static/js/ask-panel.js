@@ -97,7 +97,11 @@ async function show(submitted, signal) {
   listEarlier(reopen);
   if (!query.answer) {
     const reason = query.error ?? "This question is waiting for a recorded reply.";
-    return fill(result, el("h2.title", {}, query.question.text), failure(reason, () => ask(query.question)));
+    return fill(
+      result,
+      el("h2.title", {}, query.question.text),
+      failure(reason, () => ask(query.question)),
+    );
   }
   if (query.snapshot !== state.snapshot) await refreshFiles();
   signal.throwIfAborted();

@@ -33,7 +33,8 @@ function view({ items, missing }) {
   );
   return [
     gaps.length > 0 && [el("h3", {}, "Missing paper"), warnings(gaps)],
-    unapplied.length > 0 && group("Not reflected in the wording", unapplied, (edit) => edit.amendment),
+    unapplied.length > 0 &&
+      group("Not reflected in the wording", unapplied, (edit) => edit.amendment),
     amendments.map(([name, changes]) => {
       const title = joined(documentName(name), day(changes[0].edit.instruction.date));
       return group(title, changes, (edit) => edit.document);

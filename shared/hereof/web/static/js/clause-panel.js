@@ -34,7 +34,10 @@ function view({ at, page, history, variations, amends, ...back }) {
     changes.length
       ? el("ol.changes", {}, changes.reverse())
       : el("p.hint", {}, "No amendment in this matter changes it, as of the date shown."),
-    variations.length > 0 && [el("h3", {}, "Side letters"), el("ol.changes", {}, variations.map(variation))],
+    variations.length > 0 && [
+      el("h3", {}, "Side letters"),
+      el("ol.changes", {}, variations.map(variation)),
+    ],
     pointers("Cited by", citedBy),
     !citedBy.length && el("p.hint", {}, "No cross-reference to it was found."),
     partsCitedBy.length > 0 && pointers("Its sub-clauses are cited by", partsCitedBy),
@@ -62,6 +65,10 @@ function pointers(title, list) {
     );
   return [
     el("h3", {}, title, list.length > 0 && el("span.count", {}, count(list.length))),
-    el("ul.rows", {}, list.map((pointer) => el("li", {}, row(pointer)))),
+    el(
+      "ul.rows",
+      {},
+      list.map((pointer) => el("li", {}, row(pointer))),
+    ),
   ];
 }

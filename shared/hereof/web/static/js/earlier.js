@@ -7,7 +7,12 @@ import { attempt } from "./notices.js";
 import { state } from "./state.js";
 
 const PAGE = 10;
-const STATUSES = { running: "In progress", pending: "Waiting for a reply", failed: "Failed", withdrawn: "Answer erased" };
+const STATUSES = {
+  running: "In progress",
+  pending: "Waiting for a reply",
+  failed: "Failed",
+  withdrawn: "Answer erased",
+};
 
 /** `open` is called with the id of the question that the reader picks. */
 export function listEarlier(open) {

@@ -31,9 +31,7 @@ export function startFiles() {
 function row(file) {
   const copy = file.document && file.document !== file.name;
   const name = file.document && !copy ? documentName(file.name) : file.name;
-  const about = copy
-    ? `A copy of ${file.document}`
-    : joined(kindName(file.kind), day(file.date));
+  const about = copy ? `A copy of ${file.document}` : joined(kindName(file.kind), day(file.date));
   const words = [
     el("span.name", {}, name),
     about && el("span.about", {}, about),
@@ -53,7 +51,11 @@ function row(file) {
       ? el("a.file", { href: addressOf(place), onclick: open, "aria-current": current }, words)
       : el("div.file", {}, words),
     file.status !== "uploading" &&
-      el("button.remove", { "aria-label": `Remove ${file.name}`, onclick: () => remove(file) }, "×"),
+      el(
+        "button.remove",
+        { "aria-label": `Remove ${file.name}`, onclick: () => remove(file) },
+        "×",
+      ),
   );
 }
 

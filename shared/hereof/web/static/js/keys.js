@@ -32,7 +32,10 @@ const SHORTCUTS = [
 ];
 
 export function startKeys() {
-  const rows = SHORTCUTS.map(([key, text]) => [el("dt", {}, el("kbd", {}, key)), el("dd", {}, text)]);
+  const rows = SHORTCUTS.map(([key, text]) => [
+    el("dt", {}, el("kbd", {}, key)),
+    el("dd", {}, text),
+  ]);
   fill(byId("keys"), rows);
   byId("show-keys").addEventListener("click", showKeys);
   addEventListener("keydown", (event) => {

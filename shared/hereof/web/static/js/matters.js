@@ -17,7 +17,10 @@ export async function startMatters() {
 
   watch(["matter"], () => {
     names.add(state.matter ?? state.session.matter);
-    fill(picker, [...names].sort().map((name) => el("option", { value: name }, name)));
+    fill(
+      picker,
+      [...names].sort().map((name) => el("option", { value: name }, name)),
+    );
     picker.value = state.matter;
     document.title = `${state.matter} · hereof`;
   });

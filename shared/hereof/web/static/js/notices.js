@@ -17,7 +17,12 @@ export const empty = (title, text, ...actions) =>
 export const loading = (text) => el("p.loading", {}, text);
 
 export const warnings = (texts) =>
-  texts.length > 0 && el("ul.warnings", {}, texts.map((text) => el("li", {}, text)));
+  texts.length > 0 &&
+  el(
+    "ul.warnings",
+    {},
+    texts.map((text) => el("li", {}, text)),
+  );
 
 export const failure = (message, retry) =>
   el(
@@ -32,7 +37,11 @@ export async function attempt(element, work) {
   try {
     await work();
   } catch (error) {
-    if (error instanceof Problem) fill(element, failure(error.message, () => attempt(element, work)));
+    if (error instanceof Problem)
+      fill(
+        element,
+        failure(error.message, () => attempt(element, work)),
+      );
     else if (error.name !== "AbortError") throw error;
   }
 }

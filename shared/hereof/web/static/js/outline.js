@@ -53,7 +53,9 @@ const bare = (text) => text.toLowerCase().replace(/^(section|clause|§)|\s/g, ""
 
 function draw() {
   const wanted = bare(input.value.trim());
-  const rows = wanted ? matches(wanted).map((clause) => item(clause, 1, false)) : branch(undefined, 1);
+  const rows = wanted
+    ? matches(wanted).map((clause) => item(clause, 1, false))
+    : branch(undefined, 1);
   fill(tree, rows.length || !wanted ? rows : el("li.hint", {}, "No clause or term matches."));
   (itemOf(current) ?? tree.querySelector("[role=treeitem]"))?.setAttribute("tabindex", 0);
 }

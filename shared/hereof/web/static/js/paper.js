@@ -93,7 +93,8 @@ export function follow(document, clause) {
 
 /** The id of the first clause that shows. */
 function clauseAtTop() {
-  const top = paper.getBoundingClientRect().top + parseFloat(getComputedStyle(paper).scrollPaddingTop);
+  const top =
+    paper.getBoundingClientRect().top + parseFloat(getComputedStyle(paper).scrollPaddingTop);
   const shows = (element) => element.getBoundingClientRect().bottom > top + 1;
   const run = [...paper.querySelectorAll(".run")].find(shows);
   const clause = run && [...run.children].find(shows);

@@ -33,7 +33,8 @@ function arrive(quote) {
   const given = new URLSearchParams(location.hash.slice(1));
   const place = Object.fromEntries(KEYS.map((key) => [key, given.get(key)]));
   place.clause = /^\d+$/.test(place.clause) ? Number(place.clause) : null;
-  if (!/^\d{4}-\d\d-\d\d$/.test(place.asOf) || Number.isNaN(Date.parse(place.asOf))) place.asOf = null;
+  if (!/^\d{4}-\d\d-\d\d$/.test(place.asOf) || Number.isNaN(Date.parse(place.asOf)))
+    place.asOf = null;
   // What was loaded for another matter, document or date must not show for even a moment.
   const moved = (key) => place[key] !== state[key];
   if (moved("matter")) Object.assign(place, { files: null, snapshot: null });

@@ -64,7 +64,9 @@ async function open(element) {
 
 function doubt({ status, name, targets }) {
   if (status === "missing") return el("p.hint", {}, `“${name}” was not found in these documents.`);
-  return status === "ambiguous" && el("p.hint", {}, `This could mean any of ${targets.length} clauses.`);
+  return (
+    status === "ambiguous" && el("p.hint", {}, `This could mean any of ${targets.length} clauses.`)
+  );
 }
 
 function card({ at, text, excerpt, history, variations }) {

@@ -33,6 +33,10 @@ function view(query, plan) {
   const steps = [...new Set(["choose", ...plan])];
   const now = steps.indexOf(query.step);
   const row = (step, index) =>
-    el(index < now ? "li.done" : "li", { "aria-current": index === now ? "step" : null }, NAMES[step] ?? step);
+    el(
+      index < now ? "li.done" : "li",
+      { "aria-current": index === now ? "step" : null },
+      NAMES[step] ?? step,
+    );
   return [el("h2.title", {}, query.question.text), el("ol.steps", {}, steps.map(row))];
 }

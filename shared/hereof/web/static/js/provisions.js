@@ -5,22 +5,33 @@ import { clauseName, documentName, joined } from "./format.js";
 import { linkTo } from "./links.js";
 
 export function provisionList(provisions, asOf) {
-  return el("ol.sources", {}, provisions.map((provision) => el("li", {}, card(provision, asOf))));
+  return el(
+    "ol.sources",
+    {},
+    provisions.map((provision) => el("li", {}, card(provision, asOf))),
+  );
 }
 
 function card(provision, asOf) {
   const { document, page, text, clauses } = provision;
-  const notes = [
-    provision.amended_by.length && el("span.note.amended", {}, "Amended"),
-    provision.unapplied.length && el("span.note.unapplied", {}, "Not applied"),
-    provision.variations.length && el("span.note.varied", {}, "Side letter"),
-    provision.from_ocr && el("span.note.plain", {}, "From a scan"),
-  ];
   return linkTo(
     "a.source",
     { document, clause: clauses[0], asOf },
-    el("header", {}, el("b", {}, clauseName(provision) || "Unnumbered text"), notes),
+    el(
+      "header",
+      {},
+      el("b", {}, clauseName(provision) || "Unnumbered text"),
+      qualifiers(provision),
+      provision.from_ocr && el("span.note.plain", {}, "From a scan"),
+    ),
     el("p.about", {}, joined(documentName(document), page && `page ${page}`)),
     el("p.wording.clamped", {}, text),
   );
 }
+
+export const qualifiers = ({ amended_by: amendedBy, conditions, unapplied, variations }) => [
+  amendedBy.length && el("span.note.amended", {}, "Amended"),
+  conditions.length && el("span.note.amended", { title: conditions.join("\n") }, "Conditional"),
+  unapplied.length && el("span.note.unapplied", {}, "Not applied"),
+  variations.length && el("span.note.varied", {}, "Side letter"),
+];

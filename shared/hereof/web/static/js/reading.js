@@ -14,12 +14,13 @@ export function startReading() {
     attempt(paper, async () => {
       if (!state.reading) fill(paper, loading("Opening the document"));
       const query = { document: state.document, as_of: state.asOf };
-      const { document, items } = await whole("GET", `${matterPath()}/reading`, { query, signal }).catch(
-        (error) => {
-          if (!signal.aborted) update({ reading: null });
-          throw error;
-        },
-      );
+      const { document, items } = await whole("GET", `${matterPath()}/reading`, {
+        query,
+        signal,
+      }).catch((error) => {
+        if (!signal.aborted) update({ reading: null });
+        throw error;
+      });
       const clausesById = new Map(items.map((clause) => [clause.id, clause]));
       update({ reading: { document, clauses: items, byId: clausesById } });
     });

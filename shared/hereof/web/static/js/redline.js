@@ -11,18 +11,21 @@ const TAGS = { same: "span", deleted: "del", inserted: "ins" };
 export function changeCard({ edit, redline, clause }, title) {
   const { instruction } = edit;
   const applied = edit.status === "applied";
-  const earlier = applied && clause && instruction.date && {
-    document: clause[0],
-    clause: clause[1],
-    asOf: dayBefore(instruction.date),
-  };
+  const earlier = applied &&
+    clause &&
+    instruction.date && {
+      document: clause[0],
+      clause: clause[1],
+      asOf: dayBefore(instruction.date),
+    };
   return el(
     applied ? "li.change" : "li.change.unapplied",
     {},
     el("header", {}, title, !applied && el("span.note.unapplied", {}, "Not applied")),
     applied ? marked(redline) : el("p.wording", {}, instruction.text),
     edit.reason && el("p.hint", {}, edit.reason),
-    edit.condition && el("p.condition", {}, el("b", {}, "Condition, not checked: "), edit.condition),
+    edit.condition &&
+      el("p.condition", {}, el("b", {}, "Condition, not checked: "), edit.condition),
     applied &&
       el(
         "details",
@@ -43,9 +46,14 @@ function marked(runs) {
   const paragraph = el("p.wording.redline");
   const whole = () => runs.map((run) => el(TAGS[run.kind], {}, run.text));
   const unfold = () =>
-    el("button.gap", { "aria-label": "Show the unchanged words", onclick: () => fill(paragraph, whole()) }, "…");
+    el(
+      "button.gap",
+      { "aria-label": "Show the unchanged words", onclick: () => fill(paragraph, whole()) },
+      "…",
+    );
   const shortened = (run, index) => {
-    if (run.kind !== "same" || run.text.length < 3 * CONTEXT) return el(TAGS[run.kind], {}, run.text);
+    if (run.kind !== "same" || run.text.length < 3 * CONTEXT)
+      return el(TAGS[run.kind], {}, run.text);
     const head = index > 0 && run.text.slice(0, run.text.lastIndexOf(" ", CONTEXT) + 1);
     const tail = run.text.slice(run.text.indexOf(" ", run.text.length - CONTEXT));
     return [head, unfold(), index < runs.length - 1 && tail];

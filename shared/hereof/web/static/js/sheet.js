@@ -53,7 +53,12 @@ function cautions(document) {
 
 function clauseElement(clause, newPage) {
   const attributes = { "data-id": clause.id, "data-page": newPage || null, tabindex: -1 };
-  const element = el(`section.clause.${clause.kind}`, attributes, words(clause, null), notes(clause));
+  const element = el(
+    `section.clause.${clause.kind}`,
+    attributes,
+    words(clause, null),
+    notes(clause),
+  );
   const above = ancestorsOf(clause).filter((ancestor) => NESTED.has(ancestor.kind)).length;
   const depth = Math.min(above + (clause.kind === "subclause"), MAX_DEPTH);
   if (depth) element.style.setProperty("--depth", depth);
@@ -79,5 +84,12 @@ function notes(clause) {
     clause.cited_by && ["plain", `Cited by ${clause.cited_by}`],
     clause.from_ocr && ["plain", "From a scan"],
   ].filter(Boolean);
-  return all.length && el("div.notes", {}, all.map(([tone, text]) => el(`button.note.${tone}`, {}, text)));
+  return (
+    all.length &&
+    el(
+      "div.notes",
+      {},
+      all.map(([tone, text]) => el(`button.note.${tone}`, {}, text)),
+    )
+  );
 }

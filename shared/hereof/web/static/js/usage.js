@@ -9,22 +9,45 @@ export function usageTable({ usage, mode, mode_reason: reason, model }) {
   const row = (name, tokens, price) => {
     const bar = el("span.bar");
     bar.style.setProperty("--share", tokens / most);
-    return el("tr", {}, el("th", { scope: "row" }, name, bar), el("td", {}, count(tokens)), el("td", {}, price));
+    return el(
+      "tr",
+      {},
+      el("th", { scope: "row" }, name, mode !== "inject" && bar),
+      el("td", {}, count(tokens)),
+      el("td", {}, price),
+    );
   };
   const warm = usage.inject_dollars_warm;
   return [
     el(
       "table.usage",
       {},
-      el("thead", {}, el("tr", {}, ["Cost", "Tokens read", "Dollars"].map((name) => el("th", {}, name)))),
+      el(
+        "thead",
+        {},
+        el(
+          "tr",
+          {},
+          ["Cost", "Tokens read", "Dollars"].map((name) => el("th", {}, name)),
+        ),
+      ),
       el(
         "tbody",
         {},
-        row(usage.estimated ? "This answer, estimated" : "This answer", usage.footprint_tokens, dollars(usage.dollars)),
-        row("Sending everything (inject)", usage.corpus_tokens, dollars(usage.inject_dollars_cold)),
+        row(
+          usage.estimated ? "This answer, estimated" : "This answer",
+          usage.footprint_tokens,
+          dollars(usage.dollars),
+        ),
+        mode !== "inject" &&
+          row(
+            "Sending everything (inject)",
+            usage.corpus_tokens,
+            dollars(usage.inject_dollars_cold),
+          ),
       ),
     ),
-    warm !== null && el("p.hint", {}, `Inject is estimated, and ${dollars(warm)} once cached.`),
+    warm !== null && el("p.hint", {}, `With a warm cache, inject costs about ${dollars(warm)}.`),
     el("p.hint", {}, joined(model, `${mode}: ${reason}`)),
   ];
 }

@@ -13,6 +13,7 @@ from hereof.domain.answers import Citation
 from hereof.domain.clauses import Clause
 from hereof.domain.provisions import Provision
 from hereof.domain.wording import Wording
+from hereof.retrieval.tree import cited_label
 
 _MARKER = re.compile(r" ?\[(\d{1,3})\]")
 
@@ -104,10 +105,13 @@ def _in_document(
         ),
     )
     page = document.page_at(start)
-    superseded = _superseded(words, clause, matter.wording(source.document))
+    wording = matter.wording(source.document)
+    superseded = _superseded(words, clause, wording)
+    node = wording.nodes.get(clause.id)
+    label = cited_label(wording, node) if node else clause.label
     from_ocr = page in document.ocr_pages
     return Citation(
-        cited.number, source.document, clause.label, page, clause.id, words, from_ocr, superseded
+        cited.number, source.document, label, page, clause.id, words, from_ocr, superseded
     )
 
 

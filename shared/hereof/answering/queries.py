@@ -16,6 +16,8 @@ from hereof.domain.questions import Question
 from hereof.ports.services import Services
 from hereof.ports.store import Store
 
+ENDED = ("done", "failed", "withdrawn")
+
 _QUERIES = "query/"
 _ID = re.compile(r"[0-9a-f]{28}")
 
@@ -74,15 +76,23 @@ def list_queries(
 
 def update_query(
     store: Store, matter: MatterId, query: Query, drew_on: tuple[str, ...] = ()
-) -> None:
-    """Raises NotFound after a purge, and takes back what was stored for the query since."""
+) -> Query:
+    """Returns what is now stored, or raises NotFound after a purge.
+
+    A step can outlive its query's timeout or purge. What it stored since is then taken back.
+    """
+    blobs = [work_key(query.id), answer_key(query.id)]
     try:
-        _, version = _read(store, matter, query.id)
+        stored, version = _read(store, matter, query.id)
     except NotFound:
-        store.delete_blobs(matter, [work_key(query.id), answer_key(query.id)])
+        store.delete_blobs(matter, blobs)
         raise
+    if stored.query.status in ENDED and query.status != "withdrawn":
+        store.delete_blobs(matter, blobs[:1] if stored.query.status == "done" else blobs)
+        return load_query(store, matter, query.id)
     filed = Filed(replace(query, answer=None), drew_on)
     store.swap_record(matter, _QUERIES + query.id, encode(filed), version)
+    return query
 
 
 def _read(store: Store, matter: MatterId, query_id: str) -> tuple[Filed, int]:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from hereof.answering.queries import answer_key, load_query, update_query, work_key
+from hereof.answering.queries import ENDED, answer_key, load_query, update_query, work_key
 from hereof.catalog.codec import encode
 from hereof.catalog.pinned import PinnedMatter
 from hereof.domain.answers import Answer, Query
@@ -14,7 +14,6 @@ from hereof.ports.services import Services
 # Ids only, because an execution's history keeps it: "tenant", "matter", "query" and "step".
 State = dict[str, str]
 
-_ENDED = ("done", "failed", "withdrawn")
 _TIMED_OUT = "The question took too long and was stopped. Ask again, or ask a narrower one."
 _READABLE = {
     "ModelBusy": "The model stayed throttled, overloaded or unreachable. Ask again later.",
@@ -32,11 +31,11 @@ def run_step(services: Services, state: State) -> State:
     try:
         query = load_query(services.store, matter, state["query"])
         # When a finished step is retried, the stored query already names the next.
-        if query.status not in _ENDED and query.step == state["step"]:
+        if query.status not in ENDED and query.step == state["step"]:
             query = _advance(services, matter, query)
     except NotFound:
         return state | {"step": "failed"}
-    if query.status in _ENDED:
+    if query.status in ENDED:
         return state | {"step": "failed" if query.status == "failed" else "done"}
     return state | {"step": query.step}
 
@@ -47,7 +46,7 @@ def fail(services: Services, state: State, error_name: str) -> None:
     message = _READABLE.get(error_name, f"The question failed unexpectedly ({error_name}).")
     try:
         query = load_query(services.store, matter, state["query"])
-        if query.status not in _ENDED:
+        if query.status not in ENDED:
             _end(services, matter, replace(query, status="failed", error=message))
     except NotFound:
         return
@@ -59,7 +58,7 @@ def run_query(
     """Run until the query ends, or is pending for want of a recorded reply."""
     query = load_query(services.store, matter, query_id)
     try:
-        while query.status not in _ENDED:
+        while query.status not in ENDED:
             progress(query.step)
             query = _advance(services, matter, query)
     except ReplyPending as pending:
@@ -94,15 +93,13 @@ def _advance(services: Services, matter: MatterId, query: Query) -> Query:
         query = replace(query, status="done", step="done", answer=outcome)
         return _end(services, matter, query, _drew_on(outcome, inquiry.matter))
     inquiry.save()
-    query = replace(query, step=outcome)
-    update_query(services.store, matter, query)
-    return query
+    return update_query(services.store, matter, replace(query, step=outcome))
 
 
 def _end(
     services: Services, matter: MatterId, query: Query, drew_on: tuple[str, ...] = ()
 ) -> Query:
-    update_query(services.store, matter, query, drew_on)
+    query = update_query(services.store, matter, query, drew_on)
     services.store.delete_blobs(matter, [work_key(query.id)])
     return query
 

@@ -145,4 +145,5 @@ def error_response(service, status, code, message="Refused by the local stack"):
         body = f"<Error><Code>{code}</Code><Message>{message}</Message></Error>"
         return Response(body, status, content_type="application/xml")
     body = json.dumps({"__type": code, "message": message})
-    return Response(body, status, {"x-amzn-ErrorType": code}, content_type="application/json")
+    headers = {"x-amzn-ErrorType": code, "x-amzn-RequestId": "local"}
+    return Response(body, status, headers, content_type="application/json")

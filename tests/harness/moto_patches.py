@@ -1,4 +1,4 @@
-"""Changes to private code of moto's. Each has a canary in tests/stack/test_harness.py."""
+"""Changes to private code of moto's. A test in tests/stack fails if one stops working."""
 
 import json
 import logging
@@ -8,12 +8,14 @@ from functools import cache
 from types import SimpleNamespace
 
 from moto.core.config import default_user_config
+from moto.stepfunctions.parser.api import ExecutionStatus
 from moto.stepfunctions.parser.asl.component.common.retry import retrier_decl
 from moto.stepfunctions.parser.asl.component.eval_component import EvalComponent
 from moto.stepfunctions.parser.asl.component.state.exec.state_task.service import (
     state_task_service_sfn,
 )
 from moto.stepfunctions.parser.asl.utils import boto_client
+from moto.stepfunctions.parser.backend.execution import Execution
 
 # For each state machine's role, a function from a service's name to a client that signs as it.
 clients_by_role = {}
@@ -32,6 +34,7 @@ def apply():
 def _patch_once():
     _sign_as_the_machines_role()
     _fix_nested_executions()
+    _stop_at_once()
     # It logs a whole state's parse tree whenever a task fails.
     logging.getLogger("moto.stepfunctions").setLevel(logging.CRITICAL)
     retrier_decl.time = SimpleNamespace(sleep=retry_waits.append)
@@ -49,6 +52,17 @@ def _sign_as_the_machines_role():
     boto_client.boto3 = SimpleNamespace(
         client=lambda service_name, **_: clients_by_role[_thread.role](service_name)
     )
+
+
+def _stop_at_once():
+    """moto reports a stopped execution as running until its current task returns."""
+    stop = Execution.stop
+
+    def stop_and_report(self, **details):
+        stop(self, **details)
+        self.exec_status, self.stop_date = ExecutionStatus.ABORTED, details["stop_date"]
+
+    Execution.stop = stop_and_report
 
 
 def _fix_nested_executions():

@@ -30,7 +30,7 @@ from tests.support.opensearch import search_endpoint
 
 # Set to 1 to run the functions from build/layers, on the runtime's own version of Python.
 USE_BUILT_LAYERS = "HEREOF_TEST_BUILT_LAYERS"
-SETTLE_SECONDS = 600
+SETTLE_SECONDS = 300
 EMBEDDED_INDEX = "index.db"
 
 

@@ -69,7 +69,6 @@ def _run_app(scratch, context):
     settings = {
         "CDK_CONTEXT_JSON": json.dumps(context),
         "CDK_OUTDIR": str(scratch / "out"),
-        "JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION": "1",
     }
     app = subprocess.run(
         [sys.executable, "-m", "infra.app"],

@@ -60,7 +60,7 @@ class Tenant:
         return page["items"]
 
     def search(self, matter, text, **options):
-        return self.call("POST", matter, "search", {"text": text, **options})["provisions"]
+        return self.call("POST", matter, "search", {"text": text, **options})["items"]
 
     def submit(self, matter, text, **options):
         return self.call("POST", matter, "questions", {"text": text, **options})["id"]

@@ -9,11 +9,11 @@ from layers.contents import ROOT
 
 CARELESS_APP = """
 from aws_cdk import Stack, aws_sqs
-from infra.app import new_app, synthesize
+from infra.app import new_app
 
 app = new_app()
 aws_sqs.Queue(Stack(app, "Careless"), "Queue")
-synthesize(app)
+app.synth()
 """
 
 
@@ -26,7 +26,7 @@ def test_a_finding_of_cdk_nags_fails_the_synthesis(tmp_path):
         text=True,
     )
     assert app.returncode == 1
-    assert "Fix or suppress: AwsSolutions-SQS3" in app.stderr
+    assert "AwsSolutions-SQS3" in (tmp_path / "validation-report.json").read_text()
 
 
 def test_settings_come_from_cdk_json_or_as_text():

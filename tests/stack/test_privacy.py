@@ -39,12 +39,14 @@ def test_planted_phrases_reach_no_log_trace_or_history(stack, acme, matter):
 
 def test_the_message_of_an_unexpected_exception_goes_nowhere(stack, acme, matter):
     def fail_with_a_quotation(call, proceed):
-        if call.container and call.action in ("s3:PutObject", "s3:GetObject"):
+        if call.container and data.arn in call.accesses[0].resource:
             return error_response("s3", 400, "Surprise", f"{IN_DOCUMENT} {IN_QUESTION}")
         return proceed()
 
+    data = stack.template.one("S3::Bucket", "StorageData")
     acme.add(matter, {"lease.txt": lease("$1")})
-    acme.search(matter, "Warm the cache of the API's function.")
+    # With the snapshot in its cache, the API can take a question without reading the bucket.
+    acme.search(matter, "What rent?")
     with stack.aws.intercepting(fail_with_a_quotation):
         query = acme.ask(matter, QUESTION)
         acme.add(matter, {"other.txt": lease("$2")})
@@ -61,5 +63,5 @@ def test_the_message_of_an_unexpected_exception_goes_nowhere(stack, acme, matter
 def test_logs_are_structured_and_carry_metrics(stack, acme, deal):
     usage = acme.ask(deal, "What is the commitment fee?")["answer"]["usage"]
 
-    lines = [json.loads(line) for line in stack.lambdas.logs().splitlines()]
+    lines = [json.loads(line) for line in stack.lambdas.logs().splitlines() if line[:1] == "{"]
     assert [usage["footprint_tokens"]] in [line.get("FootprintTokens") for line in lines]

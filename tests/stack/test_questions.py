@@ -43,7 +43,7 @@ def test_an_answer_records_who_asked_the_snapshot_and_the_model(stack, acme, dea
 def test_an_exact_lookup_gives_the_laptops_provisions(acme, deal, tmp_path, reference):
     on_the_laptop = deal_workspace(tmp_path).show(MATTER, reference).provisions
 
-    on_the_stack = acme.call("POST", deal, "show", {"reference": reference})["provisions"]
+    on_the_stack = acme.call("POST", deal, "show", {"reference": reference})["items"]
 
     assert on_the_stack
     assert on_the_stack == json.loads(msgspec.json.encode(on_the_laptop))
@@ -56,7 +56,7 @@ def test_amendments_apply_as_of_a_date(acme, deal, as_of, ratio):
     shown = acme.call("POST", deal, "show", {"reference": "6.04", "as_of": as_of})
     answer = acme.ask(deal, LEVERAGE, mode="navembed", as_of=as_of)["answer"]
 
-    assert f"exceed {ratio} to 1.00" in shown["provisions"][0]["text"]
+    assert f"exceed {ratio} to 1.00" in shown["items"][0]["text"]
     (covenant,) = (each for each in answer["provisions"] if each["label"] == "6.04")
     assert f"exceed {ratio} to 1.00" in covenant["text"]
 

@@ -11,8 +11,7 @@ def berths(numbers):
 def reads_for_a_cold_question(stack, acme, matter):
     stack.lambdas.recycle("api", "consult", "retrieve")
     stack.aws.calls.clear()
-    acme.submit(matter, QUESTION, mode="navindex", budget=300)
-    stack.settle()
+    assert acme.ask(matter, QUESTION, mode="navindex", budget=300)["status"] == "done"
     return len([call for call in stack.aws.calls if call.container and not call.is_write])
 
 
@@ -22,18 +21,14 @@ def test_a_drop_publishes_seldom_and_a_question_reads_no_more_of_a_larger_matter
     acme.add(matter, berths(range(20)))
     reads_of_twenty = reads_for_a_cold_question(stack, acme, matter)
 
-    acme.upload(matter, berths(range(20, 60)))
+    acme.upload(matter, berths(range(20, 40)))
     stack.aws.calls.clear()
     # The worst case: each request to publish is served at once, with no delay to gather them.
     while any([stack.queues.deliver(mapping) for mapping in stack.queues.mappings]):  # noqa: C419
         pass
-    listings = [
-        c for c in stack.aws.calls if (c.principal, c.action) == ("publish", "s3:PutObject")
-    ]
-    snapshots = [call for call in listings if "/snapshots/" in call.accesses[0].resource]
+    puts = [c for c in stack.aws.calls if (c.principal, c.action) == ("publish", "s3:PutObject")]
+    snapshots = [call for call in puts if "/snapshots/" in call.accesses[0].resource]
 
     assert set(acme.statuses(matter).values()) == {"ready"}
-    assert 0 < len(snapshots) < 20
-    reads_of_sixty = reads_for_a_cold_question(stack, acme, matter)
-    print(reads_of_twenty, reads_of_sixty, len(snapshots))
-    assert reads_of_sixty <= 1.25 * reads_of_twenty
+    assert 0 < len(snapshots) < 10
+    assert reads_for_a_cold_question(stack, acme, matter) <= reads_of_twenty

@@ -45,6 +45,10 @@ RULES = {
         f"3.14 Tax. {SAYS}\n3 . 1 5 Title. {SAYS}\n3.1 6 Liens. {SAYS}\n3.17 Debt. {SAYS}",
         "3.14, 3.15, 3.16, 3.17",
     ),
+    "spaced out after a heading": (
+        f"ARTICLE I TERMS 1 . 1 Goods. {SAYS} 1.2 Time. {SAYS}",
+        "Article I, 1.1, 1.2",
+    ),
     "a page number before a section": (
         f"3.1 Tax. {SAYS} 2 3.2 Title. {SAYS} 3.3 Debt. {SAYS}",
         "3.1, 3.2, 3.3",

@@ -15,6 +15,7 @@ _SPACED = re.compile(
     r"[0-9](?: ?[0-9])?(?: ?\. ?[0-9](?: ?[0-9])?){1,4}(?=\.? [A-Z\"“(]|\.?\n)"
     r"|[0-9]{1,2}(?: ?\. ?[0-9]{1,2}){2,4}(?=\.? [a-z]))(?P<stop>\.)?"
 )
+_PAGE_THEN_NUMBER = re.compile(r"[0-9] [0-9]")
 # 2.A, II.3, B.1
 _MIXED = r"[0-9]{1,2}\.[A-Z](?=\.?\s)|(?:[IVX]{1,6}|[A-Z])(?:\.[0-9]{1,2}){1,3}(?![0-9])"
 _DECIMAL = r"[0-9]{1,3}(?:[A-Z](?=\.[0-9]))?(?:\.[0-9]{1,3}){0,6}(?:[A-Z](?![A-Za-z]))?"
@@ -44,13 +45,12 @@ _LEAD_WEIGHTS = {
     Lead.PROSE: -2.0,
 }
 _LEAST_WEIGHT = -1.5
-_LEAST_SPACED_WEIGHT = 2.0
 
 
 def find_numbers(layout: Layout) -> list[Marker]:
     text = layout.text
     matches = (match for match in _SPACED.finditer(text) if " " in match["number"])
-    spaced = [m for m in _markers(layout, matches) if m.weight >= _LEAST_SPACED_WEIGHT]
+    spaced = [m for m in _markers(layout, matches) if _is_credible_spaced(text, m)]
     spans = [Span(marker.start, marker.end) for marker in spaced]
     starts = {marker.start for marker in spaced}
     # "2 3.1" may be 23.1, or a page number and 3.1, so the sequence is offered both.
@@ -59,6 +59,11 @@ def find_numbers(layout: Layout) -> list[Marker]:
         for marker in _markers(layout, _NUMBER.finditer(text))
         if not covers(spans, marker.start) or ("." in marker.label and marker.start not in starts)
     ]
+
+
+def _is_credible_spaced(text: str, marker: Marker) -> bool:
+    """In a table of contents, "Fees 4 2.1" is a page number and then 2.1."""
+    return marker.weight >= (2.0 if _PAGE_THEN_NUMBER.match(text, marker.start) else 1.0)
 
 
 def _markers(layout: Layout, matches: Iterable[re.Match[str]]) -> Iterator[Marker]:

@@ -217,3 +217,16 @@ def test_a_matter_with_nothing_left_in_it_has_no_provisions(matter_of):
     matter.workspace.remove(MATTER, ["a.txt"])
     assert matter.search("bales").provisions == ()
     assert matter.fetch("bales", ["A1"]).provisions == ()
+
+
+@pytest.mark.parametrize("ranking", RANKINGS)
+def test_a_match_on_wording_that_is_gone_returns_what_took_its_place(matter_of, ranking):
+    limbs = [f"({letter}) a kestrel levy on crates of grade {letter};" for letter in "ab"]
+    restated = '1. Section 1 of the Agreement is amended and restated to read: "1. Dues. None."'
+    texts = {
+        "a.txt": contract("1. Dues. The Buyer pays:", *limbs, *filler(2, 20)),
+        "b.txt": amendment(restated),
+    }
+    evidence = matter_of(texts).search("kestrel levy on crates", ranking=ranking)
+    assert evidence.provisions[0].text == "1. Dues. None."
+    assert "kestrel" not in text_of(evidence)

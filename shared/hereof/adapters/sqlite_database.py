@@ -1,4 +1,4 @@
-"""The SQLite file that holds a laptop's uploads, blobs and records."""
+"""A laptop's SQLite file: by default the one that holds its uploads, blobs and records."""
 
 import sqlite3
 import threading
@@ -9,8 +9,7 @@ from pathlib import Path
 from hereof.domain.errors import HereofError
 from hereof.domain.matters import MatterId
 
-_SETUP = """
-PRAGMA secure_delete = ON;
+_TABLES = """
 CREATE TABLE IF NOT EXISTS uploads (
     tenant TEXT, matter TEXT, name TEXT, tag TEXT NOT NULL, size INTEGER NOT NULL,
     data BLOB NOT NULL, PRIMARY KEY (tenant, matter, name)
@@ -34,8 +33,9 @@ class SqliteDatabase:
     It keeps SQLite's rollback journal. A write-ahead log would go on holding deleted text.
     """
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, tables: str = _TABLES) -> None:
         self._path = path
+        self._tables = tables
         self._lock = threading.Lock()
         self._connection: sqlite3.Connection | None = None
 
@@ -71,6 +71,6 @@ class SqliteDatabase:
             db = sqlite3.connect(
                 self._path, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False
             )
-            db.executescript(_SETUP)
+            db.executescript(f"PRAGMA secure_delete = ON; {self._tables}")
             self._connection = db
         return self._connection

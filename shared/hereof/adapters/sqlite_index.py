@@ -3,13 +3,13 @@
 import json
 import sqlite3
 import struct
-import threading
 from collections import OrderedDict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from hereof.adapters.sqlite_database import SqliteDatabase
 from hereof.domain.matters import MatterId
 from hereof.domain.text import Span
 from hereof.ports.search import Hit, Passage
@@ -44,9 +44,7 @@ class SqliteIndex:
     """Each matter has a text table of its own, so its BM25 scores owe nothing to another's."""
 
     def __init__(self, path: Path) -> None:
-        self._path = path
-        self._lock = threading.Lock()
-        self._connection: sqlite3.Connection | None = None
+        self._database = SqliteDatabase(path, _SCHEMA)
         self._cache: OrderedDict[int, _Stored] = OrderedDict()
         self._cached_bytes = 0
 
@@ -54,7 +52,7 @@ class SqliteIndex:
         self, matter: MatterId, revision: str, passages: Sequence[Passage], vectors: "Vectors"
     ) -> None:
         spans = b"".join(_SPAN.pack(*passage.span) for passage in passages)
-        with self._transaction("IMMEDIATE") as db:
+        with self._database.writing() as db:
             number = _matter_number(db, matter) or _create_matter(db, matter)
             _delete_rows(db, number, _rows(db, number, [revision]))
             [(row,)] = db.execute(
@@ -75,7 +73,7 @@ class SqliteIndex:
     ) -> list[Hit]:
         import numpy as np
 
-        with self._transaction() as db:
+        with self._reading() as db:
             rows = _rows(db, _matter_number(db, matter), revisions)
             stored = [self._stored(db, row, len(vector)) for row in rows]
         if not stored:
@@ -101,7 +99,7 @@ class SqliteIndex:
     def matching(
         self, matter: MatterId, revisions: Collection[str], words: Sequence[str], limit: int
     ) -> list[Hit]:
-        with self._transaction() as db:
+        with self._reading() as db:
             number = _matter_number(db, matter)
             rows = _rows(db, number, revisions)
             if not rows or not words:
@@ -122,7 +120,7 @@ class SqliteIndex:
             return [Hit(rows[row], Span(start, stop), score) for row, start, stop, score in found]
 
     def revisions(self, matter: MatterId) -> list[str]:
-        with self._transaction() as db:
+        with self._reading() as db:
             found = db.execute(
                 "SELECT revision FROM revisions WHERE matter = ? ORDER BY revision",
                 (_matter_number(db, matter),),
@@ -130,7 +128,7 @@ class SqliteIndex:
             return [revision for (revision,) in found]
 
     def delete(self, matter: MatterId, revisions: Collection[str]) -> None:
-        with self._transaction("IMMEDIATE") as db:
+        with self._database.writing() as db:
             number = _matter_number(db, matter)
             rows = _rows(db, number, revisions)
             if number is None or not rows:
@@ -138,24 +136,21 @@ class SqliteIndex:
             _delete_rows(db, number, rows)
             # FTS5 keeps the words of deleted rows until its segments are merged.
             db.execute(f"INSERT INTO text_{number} (text_{number}) VALUES ('optimize')")
-        self._forget()
+            self._forget_vectors()
 
     def purge(self, matter: MatterId) -> None:
-        with self._transaction("IMMEDIATE") as db:
+        with self._database.writing() as db:
             number = _matter_number(db, matter)
             if number is None:
                 return
             db.execute(f"DROP TABLE text_{number}")
             db.execute("DELETE FROM revisions WHERE matter = ?", (number,))
             db.execute("DELETE FROM matters WHERE id = ?", (number,))
-        self._forget()
+            self._forget_vectors()
 
-    def _forget(self) -> None:
-        """Deleted text must not linger in the write-ahead log, nor its vectors in memory."""
-        with self._lock:
-            self._connect().execute("PRAGMA wal_checkpoint(TRUNCATE)")
-            self._cache.clear()
-            self._cached_bytes = 0
+    def _forget_vectors(self) -> None:
+        self._cache.clear()
+        self._cached_bytes = 0
 
     def _stored(self, db: sqlite3.Connection, row: int, width: int) -> _Stored:
         if row in self._cache:
@@ -172,22 +167,11 @@ class SqliteIndex:
         return stored
 
     @contextmanager
-    def _transaction(self, mode: str = "DEFERRED") -> Iterator[sqlite3.Connection]:
-        with self._lock, self._connect() as db:
-            db.execute(f"BEGIN {mode}")
+    def _reading(self) -> Iterator[sqlite3.Connection]:
+        """In one transaction, so that no row can go between two statements."""
+        with self._database.reading() as db, db:
+            db.execute("BEGIN")
             yield db
-
-    def _connect(self) -> sqlite3.Connection:
-        if self._connection is None:
-            self._path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            if not self._path.exists():
-                self._path.touch(mode=0o600)
-            db = sqlite3.connect(
-                self._path, timeout=120, isolation_level=None, check_same_thread=False
-            )
-            db.executescript(f"PRAGMA secure_delete = ON; {_SCHEMA} PRAGMA journal_mode = WAL;")
-            self._connection = db
-        return self._connection
 
 
 def _matter_number(db: sqlite3.Connection, matter: MatterId) -> int | None:

@@ -55,7 +55,7 @@ class Sheet:
         self._lineage = _lineage(self.node_of_segment, _indices(parents))
         self.body = Concordance([s.span.of(s.node.text) for s in self.segments])
         self.titles = Concordance([title_of(n.heading, n.kind, n.terms) for n in self.nodes])
-        self.sources = sources_of(self.name, self.segments, revision)
+        self.sources = sources_of(wording, self.segments, revision)
         is_later = revision.lineage.kind in ("amendment", "side_letter")
         self.later_wording = self.written_by(
             self.sources.keys() - (() if is_later else {self.name})

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from hereof.domain.revisions import Revision
 from hereof.domain.text import Span
-from hereof.domain.wording import Piece
+from hereof.domain.wording import Piece, Wording
 from hereof.retrieval.provisions import Stretch
 
 Indices = NDArray[np.intp]
@@ -37,11 +37,18 @@ class Sources:
         return [int(segment) for segment in self.segments[rows]]
 
 
-def sources_of(name: str, segments: Sequence[Stretch], revision: Revision) -> dict[str, Sources]:
+def sources_of(
+    wording: Wording, segments: Sequence[Stretch], revision: Revision
+) -> dict[str, Sources]:
     rows: dict[str, list[tuple[int, int, int]]] = {}
+    openings: dict[int, int] = {}
     for number, segment in enumerate(segments):
-        for document, span in _written_at(name, segment, revision):
+        openings.setdefault(segment.node.id, number)
+        for document, span in _written_at(wording.name, segment, revision):
             rows.setdefault(document, []).append((*span, number))
+    for gone, heir in wording.replaced.items():
+        if gone < len(revision.clauses) and heir in openings:
+            rows.setdefault(wording.name, []).append((*revision.clauses[gone].span, openings[heir]))
     return {document: Sources(found) for document, found in rows.items()}
 
 

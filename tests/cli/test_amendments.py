@@ -62,3 +62,9 @@ def test_conform_does_not_choose_between_agreements(desk):
     desk.add("default", texts_as_sources({"other.txt": LOAN.replace("Quill Paper", "Heron")}))
     assert "--document" in run("conform", "copy.html").output
     assert run("conform", "copy.html", "--document", "other.txt").exit_code == 0
+
+
+def test_the_copy_names_a_file_that_could_not_be_read(desk, tmp_path):
+    desk.add("default", [("second.pdf", lambda: b"%PDF-1.7 torn")])
+    run("conform", "copy.html")
+    assert "second.pdf" in (tmp_path / "copy.html").read_text()

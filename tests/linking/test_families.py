@@ -1,5 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
+from hereof.domain.snapshots import Entry
+from hereof.linking.families import group
 from tests.support.paperwork import LOAN, Deal, amendment, revision_of
 
 FIRST = amendment("Section 4.02 is deleted.")
@@ -44,6 +48,21 @@ def test_deals_that_differ_in_one_respect_stay_apart(old, new):
     assert Deal(texts).groups == [("a.txt", "d.txt"), ("b.txt", "c.txt")]
     # Nor does an amendment settle for the nearest agreement when its own is absent.
     assert Deal({"a.txt": LOAN, "c.txt": other(FIRST)}).groups == [("a.txt",), ("c.txt",)]
+
+
+def test_hundreds_of_deals_with_one_title_date_and_lender():
+    loan, first = (revision_of(text, "a.txt") for text in (LOAN, FIRST))
+
+    def entry(name, revision, borrower):
+        profile = replace(revision.profile, parties=("Tern Savings Bank", f"{borrower} Inc."))
+        return Entry(name, name, profile, replace(revision.lineage, names=("tern", borrower)), 1)
+
+    entries = [
+        entry(f"{kind}{n}", revision, f"mill{n}")
+        for n in range(300)
+        for kind, revision in (("loan", loan), ("first", first))
+    ]
+    assert set(group(entries)) == {(f"loan{n}", f"first{n}") for n in range(300)}
 
 
 def test_a_party_that_changed_its_name_is_the_same_party():

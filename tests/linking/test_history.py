@@ -147,7 +147,7 @@ def test_a_table_is_replaced():
 
 
 def test_a_schedule_in_its_own_file_is_edited_there():
-    loan = LOAN.replace("Ohio law governs", "Prices are set out in Schedule 2. Ohio law governs")
+    loan = LOAN.replace("Ohio law governs", "Prices are shown in Schedule 2. Ohio law governs")
     schedule = "SCHEDULE 2\n\nPRICES\n\n1. Pulp costs $40 a ton.\n\n2. Ink costs $9 a can.\n"
     words = 'Paragraph 1 of Schedule 2 is amended by replacing "$40" with "$45".'
     deal = Deal({"loan.txt": loan, "prices.txt": schedule, "first.txt": amendment(words)})

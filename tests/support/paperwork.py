@@ -100,7 +100,8 @@ def amendment(body, number=1, date="June 1, 2022", after=""):
     return f"""\
 AMENDMENT NO. {number} TO LOAN AGREEMENT
 
-This Amendment No. {number} (this "Amendment") is dated as of {date}, between Quill Paper Inc., \
+This Amendment No. {number} to Loan Agreement (this "Amendment") is dated as of {date}, \
+between Quill Paper Inc., \
 a Delaware corporation (the "Borrower"), and Tern Savings Bank, an Ohio bank (the "Lender").
 
 WHEREAS, the parties entered into the Loan Agreement dated as of March 1, 2021 (the "Agreement");

@@ -11,8 +11,8 @@ from hereof.linking.lineage import attachment_key
 from hereof.linking.titles import name_words, same_subject, subject_words
 
 _RANK = {"agreement": 0, "restatement": 1, "schedule": 2, "amendment": 3, "side_letter": 4}
-# A party to more agreements than this (the client itself, say) does not single one out.
-_COMMON_PARTY = 50
+# A party, title or date that more agreements share than this does not single one out.
+_COMMON = 50
 
 _Score = tuple[int, ...]
 
@@ -151,9 +151,9 @@ class _Agreements:
     def named_by(self, entry: Entry) -> list[Entry]:
         parents, alone = [], len(self.entries) == 1
         for subject in subjects_of(entry) or [Recited("")]:
-            keys = (*entry.lineage.names, subject_words(subject.title))
-            telling = (key for key in keys if len(self._index.get(key, ())) <= _COMMON_PARTY)
-            candidates = self.entries if alone else self.under(subject.date, *telling)
+            keys = (*entry.lineage.names, subject_words(subject.title), subject.date)
+            telling = (key for key in keys if len(self._index.get(key, ())) <= _COMMON)
+            candidates = self.entries if alone else self.under(*telling)
             scores = [(_fit(entry, subject, c, alone), c) for c in candidates]
             parents += _best(scores)
         return parents

@@ -17,6 +17,7 @@ from hereof.linking.tasks import Task, tasks_of
 
 # An attachment with fewer characters than this after its label is only a cover sheet.
 _COVER_CHARS = 45
+_LABEL_CHARS = 80
 
 _Results = Iterator[tuple[Paper | None, Outcome]]
 
@@ -81,6 +82,8 @@ class History:
             while task.instrument.kind == "side_letter" and target.superseded_by:
                 target = target.superseded_by
                 yield target, target.editor.refuse(directive, task.bar)
+        elif not any(leaf.kind != "contents" for leaf in target.draft.leaves):
+            yield target, refused(directive, "No text of the document that it amends was read.")
         elif target.kind == "amendment" and target.holds_agreement is None:
             yield from self._amend_amendment(target, directive)
         else:
@@ -105,6 +108,9 @@ class History:
         instrument = task.instrument
         if directive.action == "restate_all":
             span = self._attached(task, target)
+            # The line that labels the attachment is no part of the agreement.
+            label_end = instrument.source.text.find("\n", span.start, span.start + _LABEL_CHARS)
+            span = span._replace(start=max(span.start, label_end + 1))
             leaves = leaves_in(instrument.name, instrument.revision.document, span)
             return conform(target.draft, leaves)
         if directive.attached:

@@ -211,9 +211,7 @@ _OF_ANOTHER = re.compile(
     r"(?:\(\w{1,4}\)){0,4} (?:(?:of|to|under) (?:the|that|such)\b|there(?:to|of))"
 )
 _OF_THIS = re.compile(r" (?:hereto|attached|(?:of|to) this\b)")
-_RELIED_ON = re.compile(
-    r"(?:set (?:forth|out)|listed|described|specified|attached|as|of) ?\w{0,4} \Z"
-)
+_OFFICIAL = re.compile(r"\b(?:Form|Regulation|Rule|Act|Code|Report|SEC|IRS|FR|C\.?F\.?R)\b")
 # Forms of the SEC, which read like attachments.
 _FILING = re.compile(r"(?i)schedule (?:1[34][A-GD](?:-\d)?|TO|K-1)$")
 
@@ -223,10 +221,13 @@ def _is_its_own(text: str, match: re.Match[str]) -> bool:
         return True
     if _OF_ANOTHER.match(text, match.end()) or _FILING.match(match[0]):
         return False
+    # In an index, "Disclosure Schedule 32" is a term and its page.
+    if text.endswith("Disclosure ", 0, match.start()) or _FILED_AS.match(match[0]):
+        return False
     # Regulations and tax forms have numbered schedules too.
     bare_number = match["number"].isdecimal() and " " not in match["series"]
-    return not bare_number or bool(
-        _RELIED_ON.search(text, max(match.start() - 30, 0), match.start())
+    return not (
+        bare_number and _OFFICIAL.search(text, max(match.start() - 60, 0), match.end() + 60)
     )
 
 

@@ -17,9 +17,10 @@ from hereof.linking.titles import same_subject
 
 # Past this, an instruction is quoted without new wording that the provision already shows.
 _INSTRUCTION_CHARS = 1_200
+# The first words of an amendment, or the subject line of one made by letter.
 _BOUND_IN = re.compile(
-    r"\b(?:This|THIS) (?P<title>(?:[A-Z][\w-]+ ){0,2}(?:Amendment|AMENDMENT)\b[^(\n]{0,120})"
-    r"\((?:this|the) [\"“][^\"”]{0,30}Amendment"
+    r"\b(?:This|THIS|Re:|RE:) (?:[A-Z][\w-]+ ){0,2}(?:Amendment|AMENDMENT)\b(?: N[Oo]\. ?\d+)?"
+    r"(?: (?:to|TO) (?P<subject>[^(\n]{0,120}?(?i:agreement|lease|contract))| \((?:this|the) )"
 )
 _OPENING_CHARS = 300
 
@@ -127,21 +128,20 @@ def _bound_in(paper: Paper) -> Iterator[Task]:
     signed = next(
         (c.span.start for c in paper.revision.clauses if c.kind == "signature"), len(text)
     )
+    end = 0
     for opening in _BOUND_IN.finditer(text, signed):
-        subject = re.split(r"(?i)\bto\b", opening["title"], maxsplit=1)[1:]
-        words = text[opening.start() : opening.end() + _OPENING_CHARS]
-        date = next((date for _, date in find_dates(words)), None)
-        # A blank form among the exhibits has no date of its own.
-        if (
-            date
-            and date > paper.date
-            and all(same_subject(s, paper.entry.profile.title) for s in subject)
-        ):
-            statements = find_statements(
-                paper.source, operative_part(paper.source, opening.start())
-            )
-            for statement, directive in _in_working_order(statements):
-                yield Task(date, paper, statement, directive, bar=_SAME_FILE)
+        around = text[max(opening.start() - _OPENING_CHARS, 0) : opening.end() + _OPENING_CHARS]
+        # A blank form among the exhibits has no later date of its own.
+        date = next((date for _, date in find_dates(around) if date > paper.date), None)
+        title = paper.entry.profile.title
+        if date and opening.start() >= end and same_subject(opening["subject"] or title, title):
+            operative = operative_part(paper.source, opening.start())
+            end = operative.end
+            for statement, directive in _in_working_order(find_statements(paper.source, operative)):
+                places = tuple(place._replace(instrument="") for place in directive.places)
+                yield Task(
+                    date, paper, statement, replace(directive, places=places), bar=_SAME_FILE
+                )
 
 
 def _own_words(text: str, operative: Span, statements: Sequence[Statement]) -> str:

@@ -49,10 +49,12 @@ def conformed_copy(
 ) -> ConformedCopy:
     """Without a document: the matter's one agreement, in the version in force on the date."""
     day = as_of or datetime.date.today()
-    cards = [card for card in desk.documents(matter) if card.document == card.name]
+    files = desk.documents(matter)
+    cards = [card for card in files if card.document == card.name]
     [outline] = desk.outline(matter, document or _only_agreement(cards, day), day)
     if later := _restatement_of(outline.name, cards, day):
         raise InvalidInput(f"{later} supersedes {outline.name}. Conform that, or give --as-of.")
+    family = next(card.family for card in cards if card.name == outline.name)
     changes = desk.changes(matter, outline.name, day)
     edits = [edit for edit in changes.edits if edit.document == outline.name]
     applied = [edit for edit in edits if edit.status == "applied"]
@@ -69,6 +71,12 @@ def conformed_copy(
             if condition
         ],
         "Missing paper": [Notice(gap.description) for gap in changes.missing],
+        # Any of them may be an amendment.
+        "Files not fully read": [
+            Notice(f"{card.name}: {card.reason or card.status}")
+            for card in files
+            if card.status != "ready" and card.family in (None, family)
+        ],
     }
     amendments = ", ".join(dict.fromkeys(edit.amendment for edit in applied)) or "no amendment"
     when = "as first made" if day == ORIGINAL else f"as of {day}"

@@ -81,11 +81,11 @@ def _end(
                 continue
             recent = own.setdefault(marker.form, [])
             if marker.start > span.start and outline.expects(marker):
-                opens = len(masked[at : marker.start].strip(" \n0123456789")) == 0
+                opens = masked[at : marker.start].strip(" \n0123456789") in ("", "and", "or")
                 continues = any(follows(previous, marker) for previous in recent[-12:])
                 titled = re.match(r"\s?[A-Z]", masked[marker.end : marker.end + 2])
                 if instructs(marker.start) or (opens and titled and not continues):
-                    return at if opens else marker.start
+                    return marker.start
             recent.append(marker)
         at = cut
     return span.end

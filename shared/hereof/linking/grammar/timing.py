@@ -80,8 +80,12 @@ def condition_of(own_words: str) -> str | None:
         return None
     # "Subject to the conditions in Section 4" only points to the statement itself.
     match = next((m for m in matches if not m[0].lower().startswith("subject")), matches[0])
-    start = max(match.start() - 300, 0)
-    stretch = own_words[start : match.start() + _CONDITION_CHARS]
+    start = max(own_words.rfind("\n", 0, match.start()) + 1, match.start() - _CONDITION_CHARS)
+    stretch = own_words[start : match.end() + _CONDITION_CHARS]
     sentence = next(s for s in sentence_spans(stretch) if s.end > match.start() - start)
-    words = " ".join(sentence.of(stretch).split())
-    return words if sentence.end < len(stretch) or words.endswith(".") else f"{words} …"
+    words = sentence.of(stretch).split()
+    # A list of conditions runs on past its first item, and past what is worth repeating.
+    cut_short = sentence.end == len(stretch) < len(own_words) - start
+    if cut_short or len(words[-1]) < len("fee."):
+        words[-1] = "…"
+    return " ".join(words)

@@ -11,6 +11,7 @@ from hereof.api.backend import Backend
 from hereof.domain.errors import NotFound
 from hereof.domain.matters import MatterId
 from hereof.ingest.files import begin_reindex, catch_up
+from hereof.ingest.matters import release_snapshot
 from hereof.web.homes import ApiRequest, Session
 from hereof.web.workers import Workers
 from hereof.workspace.document_cards import published_snapshot
@@ -64,6 +65,7 @@ class LocalHome:
         for matter, query_id in started:
             state = {"tenant": matter.tenant, "matter": matter.name, "query": query_id}
             fail(self._services, state, "ABORTED")
+            release_snapshot(self._services, matter, query_id)
 
     def _upload_url(self, matter: MatterId, name: str) -> str:
         tenant, matter_name, name = (quote(s, safe="") for s in (matter.tenant, matter.name, name))

@@ -10,13 +10,6 @@ from tests.harness.template import ACCOUNT, REGION
 _CREDENTIAL = re.compile(r"([^/= ]+)/\d{8}/[^/]+/([^/]+)/aws4_request")
 _WRITES = re.compile(r":(Put|Update|Delete|BatchWrite|Send|StartExecution|ESHttp(Put|Delete))")
 _SEARCH_WRITES = ("/_bulk", "/_delete_by_query")
-_TRANSACTION_ACTIONS = {
-    "Put": "PutItem",
-    "Update": "UpdateItem",
-    "Delete": "DeleteItem",
-    "Get": "GetItem",
-    "ConditionCheck": "ConditionCheckItem",
-}
 
 
 def signer(request):
@@ -53,7 +46,8 @@ def needed(request, service, template):
     body = json.loads(request.get_data())
     match service:
         case "dynamodb":
-            return _dynamodb(operation, body)
+            tables = body.get("RequestItems") or [body["TableName"]]
+            return [Access(f"dynamodb:{operation}", _arn("dynamodb", f"table/{t}")) for t in tables]
         case "sqs":
             queue = _arn("sqs", body["QueueUrl"].rpartition("/")[2])
             return [Access(f"sqs:{operation.removesuffix('Batch')}", queue)]
@@ -71,22 +65,6 @@ def needed(request, service, template):
 
 def _arn(service, name):
     return f"arn:aws:{service}:{REGION}:{ACCOUNT}:{name}"
-
-
-def _dynamodb(operation, body):
-    if "TransactItems" in body:
-        return [
-            Access(f"dynamodb:{_TRANSACTION_ACTIONS[kind]}", _table(part))
-            for item in body["TransactItems"]
-            for kind, part in item.items()
-        ]
-    targets = [{"TableName": name} for name in body.get("RequestItems", [])] or [body]
-    return [Access(f"dynamodb:{operation}", _table(target)) for target in targets]
-
-
-def _table(target):
-    index = f"/index/{target['IndexName']}" if "IndexName" in target else ""
-    return _arn("dynamodb", f"table/{target['TableName']}{index}")
 
 
 def _s3(request):

@@ -17,7 +17,7 @@ def deploy(template, aws):
 
 def _queue(aws, queue, properties):
     # No DelaySeconds: the pump skips the wait.
-    names = ("FifoQueue", "MessageRetentionPeriod", "VisibilityTimeout")
+    names = ("MessageRetentionPeriod", "VisibilityTimeout")
     attributes = {name: json.dumps(properties[name]) for name in names if name in properties}
     if redrive := properties.get("RedrivePolicy"):
         dead_letters = aws.template.at(redrive["deadLetterTargetArn"])
@@ -42,7 +42,7 @@ def _bucket(aws, bucket, properties):
 
 
 def _table(aws, table, properties):
-    names = ("AttributeDefinitions", "BillingMode", "GlobalSecondaryIndexes", "KeySchema")
+    names = ("AttributeDefinitions", "BillingMode", "KeySchema")
     aws.client("dynamodb").create_table(TableName=table.name, **_only(names, properties))
 
 

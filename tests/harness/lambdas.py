@@ -100,9 +100,7 @@ class Function:
             if layer.description == template.at(arn).properties["Description"]
         ]
         self.idle = []
-        reserved = resource.properties.get("ReservedConcurrentExecutions", MAX_CONTAINERS)
-        self.capacity = min(reserved, MAX_CONTAINERS)
-        self.slots = threading.Semaphore(self.capacity)
+        self.slots = threading.Semaphore(MAX_CONTAINERS)
 
 
 class Lambdas:
@@ -170,9 +168,9 @@ class Lambdas:
     def wait_until_idle(self):
         """A step outlives an execution that was stopped or that timed out."""
         for function in self.functions.values():
-            for _ in range(function.capacity):
+            for _ in range(MAX_CONTAINERS):
                 function.slots.acquire()
-            function.slots.release(function.capacity)
+            function.slots.release(MAX_CONTAINERS)
 
     def logs(self):
         return "".join(path.read_text() for path in sorted(self._folder.glob("*.log")))

@@ -13,11 +13,9 @@ RESOURCE_TYPES = {
     "AWS::ApiGateway::Account": "inert",
     "AWS::ApiGateway::Deployment": "inert",
     "AWS::ApiGateway::Method": "routed by the gateway",
-    "AWS::ApiGateway::RequestValidator": "inert",
     "AWS::ApiGateway::Resource": "routed by the gateway",
     "AWS::ApiGateway::RestApi": "routed by the gateway",
     "AWS::ApiGateway::Stage": "routed by the gateway",
-    "AWS::CDK::Metadata": "inert",
     "AWS::CloudWatch::Alarm": "created in moto",
     "AWS::CloudWatch::Dashboard": "created in moto",
     "AWS::DynamoDB::Table": "created in moto",
@@ -155,8 +153,7 @@ class Template:
 
     def _name(self, logical_id):
         properties = self.body["Resources"][logical_id].get("Properties", {})
-        fifo = ".fifo" if properties.get("FifoQueue") else ""
-        return properties.get("StageName") or f"{logical_id.lower()[-56:]}-{self._suffix}{fifo}"
+        return properties.get("StageName") or f"{logical_id.lower()[-56:]}-{self._suffix}"
 
     def _arn(self, logical_id):
         if pattern := _ARNS.get(self._type(logical_id)):

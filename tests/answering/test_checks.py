@@ -1,9 +1,15 @@
 """What code does about a model that misquotes or overstates."""
 
+import datetime
+
 import pytest
 
+from hereof.answering.sources import Sources
+from hereof.domain.amendments import Instruction
 from hereof.domain.errors import HereofError
+from hereof.domain.provisions import Provision
 from hereof.domain.questions import Question
+from hereof.domain.wording import Variation
 from tests.support.deal import MATTER, deal_workspace, texts_as_sources
 from tests.support.model_server import ScriptedModel, draft, prompt_of, sources_of, step_of
 
@@ -63,6 +69,7 @@ def test_a_quote_under_the_wrong_id_is_cited_where_it_stands(tmp_path):
     [
         ("Leverage Ratio to exceed 3.50 to 1.00", True),
         ("Leverage Ratio to exceed 4.00 to 1.00", True),
+        ("$60,000,000", True),
         ("Leverage Ratio to exceed 4.25 to 1.00", False),
         (TRUE, False),
     ],
@@ -74,8 +81,79 @@ def test_replaced_wording_is_marked_under_inject(tmp_path, words, superseded):
     answer, _ = ask(tmp_path, script, Question("What is the limit?", mode="inject"))
     assert answer.citations[0].superseded is superseded
     assert any("replaced" in warning for warning in answer.warnings) is superseded
+    assert ("replaced" in answer.answer) is superseded
     if superseded:
-        assert "4.25 to 1.00" in answer.provisions[0].text
+        assert ("$85,000,000" if "$" in words else "4.25 to 1.00") in answer.provisions[0].text
+
+
+@pytest.mark.parametrize("ratio", ["3.50 to 1.00", "4.00 to 1.00"])
+def test_replaced_wording_that_only_the_prose_quotes_is_marked(tmp_path, ratio):
+    def script(request):
+        return draft(f'The limit is "{ratio}" [1].', (source_with(request, TRUE), TRUE))
+
+    answer, _ = ask(tmp_path, script, Question("What is the limit?", mode="inject"))
+    assert (answer.citations[1].quote, answer.citations[1].superseded) == (ratio, True)
+    assert answer.answer.endswith("[2] quotes wording that a later instrument has replaced.")
+    assert any("4.25 to 1.00" in provision.text for provision in answer.provisions)
+
+
+@pytest.mark.parametrize(
+    ("prose", "shown"),
+    [
+        (f"They are '{FALSE}' [1].", f"They are {FALSE} [1]."),
+        ('It says "each Vessel be insured" [1].', "It says each Vessel be insured [1]."),
+        ("Yes [1, 7], always [8].", "Yes [1], always."),
+        ("Cover starts within [30] days [1].", "Cover starts within [30] days [1]."),
+        ('It may "permit the Leverage Ratio" [1].', "It may permit the Leverage Ratio [1]."),
+        ('It may not "permit the Leverage Ratio".', 'It may not "permit the Leverage Ratio".'),
+    ],
+)
+def test_the_prose_shows_only_true_quotes_and_real_citations(tmp_path, prose, shown):
+    def script(request):
+        return draft(prose, (source_with(request, TRUE), TRUE))
+
+    question = Question(INSURANCE.text, mode="inject")
+    texts = {"draft.txt": "1. Cover. It starts within [30] days."}
+    assert ask(tmp_path, script, question, texts)[0].answer == shown
+
+
+@pytest.mark.parametrize("mode", ["inject", "navembed"])
+def test_a_quote_gets_back_the_not_that_it_dropped(tmp_path, mode):
+    words = "permit the Leverage Ratio to exceed 4.25 to 1.00"
+
+    def script(request):
+        return draft("See [1].", (source_with(request, words), words))
+
+    answer, _ = ask(tmp_path, script, Question("What is the maximum Leverage Ratio?", mode=mode))
+    assert answer.citations[0].quote == f"not {words}"
+
+
+def test_a_clause_of_a_schedule_is_cited_with_its_schedule(tmp_path):
+    words = "painted every spring"
+    lease = (
+        "BERTH LEASE\n\n1. Term. The term is one year.\n\n2. Rent. The rent is $5.\n\n"
+        f"SCHEDULE 1\n\n1. Bollards. The bollards are {words}.\n\n2. Lamps. The lamps stay lit.\n"
+    )
+    question = Question("When are the bollards painted?", mode="navembed")
+    answer, _ = ask(
+        tmp_path,
+        lambda request: draft("See [1].", (source_with(request, words), words)),
+        question,
+        {"lease.txt": lease},
+    )
+    assert answer.citations[0].label == "Schedule 1, 1"
+
+
+def test_an_instruction_is_tied_to_every_provision_that_it_concerns():
+    def varied(label, letter):
+        variation = Variation(Instruction(letter, "1", "The fees are halved."), (letter,))
+        return Provision("loan.txt", label, "", None, "A fee.", (1,), variations=(variation,))
+
+    sources = Sources()
+    for provision in (varied("1", "a.txt"), varied("2", "a.txt"), varied("3", "b.txt")):
+        sources.add_provision(provision)
+    assert "The side_letter S2 also concerns S3." in sources.prompt
+    assert 'concerns="S4" parties="b.txt"' in sources.prompt
 
 
 def overstating(request):
@@ -102,6 +180,45 @@ def test_absence_needs_everything_to_have_been_read(tmp_path, options):
     holed, _ = ask(tmp_path / "holed", overstating, question, {"broken.pdf": "%PDF-1.4 cut off"})
     assert holed.status == "not_found"
     assert any("broken.pdf" in warning for warning in holed.warnings)
+
+
+def test_an_uncited_no_from_an_extract_is_not_an_answer(tmp_path):
+    answer, _ = ask(tmp_path, lambda request: draft("No, the agreement has no such clause."))
+    assert answer.status == "not_found"
+    assert "no such clause" not in answer.answer
+
+
+EVERYTHING = {"mode": "navindex", "exhaustive": True}
+
+
+@pytest.mark.parametrize("options", [{"mode": "inject"}, EVERYTHING])
+def test_a_document_that_is_not_yet_in_force_was_not_read(tmp_path, options):
+    question = Question("Is there a waiver?", as_of=datetime.date(2024, 12, 31), **options)
+    answer, _ = ask(tmp_path, overstating, question)
+    assert answer.status == "not_found"
+    assert any("not read: amendment-2.txt" in warning for warning in answer.warnings)
+
+
+def test_an_exhaustive_reading_takes_in_a_paper_that_names_no_party(tmp_path):
+    texts = {
+        "loose.txt": "DISPUTES RIDER\n\n1. Forum. The Borrower submits to arbitration in Oslo.",
+        "other.txt": "SUPPLY AGREEMENT\n\nThis Supply Agreement is dated as of May 1, 2020, between"
+        ' Tessaly Mills Ltd. (the "Seller") and Orrin Bakeries LLC (the "Buyer").\n\n'
+        "1. Flour. The Seller shall supply flour.",
+    }
+    question = Question("Must Lantern Bay Ferries arbitrate?", **EVERYTHING)
+    answer, model = ask(tmp_path, overstating, question, texts)
+    assert "arbitration in Oslo" in prompt_of(model.requests[0])
+    assert answer.status == "not_in_documents"
+    assert "Taken to be about other parties, so not read: other.txt." in answer.warnings
+
+
+def test_a_find_under_an_unknown_id_is_not_reported_as_absence(tmp_path):
+    def script(request):
+        return {"relevant": ["5.02"]} if step_of(request) == "read" else overstating(request)
+
+    with pytest.raises(HereofError, match="not shown"):
+        ask(tmp_path, script, Question("Is there insurance?", **EVERYTHING))
 
 
 def test_each_part_has_its_own_status(tmp_path):

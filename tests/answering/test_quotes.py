@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hereof.answering.quotes import find_quote, quoted_in, unquote
+from hereof.answering.prose import quoted_in, unquote
+from hereof.answering.quotes import find_quote, with_negation
 
 SOURCE = (
     "The Borrower’s “Debt” shall not\nexceed $1,000,000 or 4.25% — if unable to pay (non-compete)."
@@ -40,7 +41,49 @@ def test_any_run_of_whole_words_is_found(words, data):
     assert find_quote(quote, source).of(source).replace(" ", "") == quote.replace(" ", "")
 
 
+@pytest.mark.parametrize(
+    ("quote", "source"),
+    [
+        ("five days", "within forty-five days"),
+        ("within forty", "within forty-five days"),
+        ("up to $5", "up to $5 million"),
+        ("2 of 1%", "1/2 of 1%"),
+    ],
+)
+def test_part_of_a_figure_is_no_quote(quote, source):
+    assert find_quote(quote, source) is None
+
+
+@pytest.mark.parametrize(
+    ("prose", "quoted"),
+    [
+        ('It says “ten days” and "at once".', ["ten days", "at once"]),
+        ("It says 'ten days', ‘at once’ or «now».", ["ten days", "at once", "now"]),
+        ('It says "ten\ndays" and “at once".', ["ten\ndays", "at once"]),
+        ('It says "no "Debt" at all".', ["Debt", 'no "Debt" at all']),
+        ('A 12" pipe is "fit" ("safe").', ["fit", "safe"]),
+        ("The Lenders' agent doesn't mind the Borrower’s delay.", []),
+        ("It needs 'the Lenders' consent'.", ["the Lenders' consent"]),
+        ("'Loans' need the Lenders' consent.", ["Loans"]),
+        ('The fee is "[***]".', []),
+    ],
+)
+def test_quotation_marks_of_every_style_are_seen(prose, quoted):
+    assert [span.of(prose) for span in quoted_in(prose)] == quoted
+
+
+@pytest.mark.parametrize(
+    ("source", "shown"),
+    [
+        ("It shall not be assigned.", "not be assigned"),
+        ("It binds whether or not assigned.", "assigned"),
+        ("It may be assigned.", "assigned"),
+    ],
+)
+def test_a_quote_keeps_the_negation_before_it(source, shown):
+    assert with_negation(find_quote("assigned", source), source).of(source) == shown
+
+
 def test_quotation_marks_come_off_the_named_words_only():
     prose = 'It says “ten days” and "at once".'
-    assert quoted_in(prose) == ["ten days", "at once"]
-    assert unquote(prose, frozenset(["at once"])) == "It says “ten days” and at once."
+    assert unquote(prose, quoted_in(prose)[1:]) == "It says “ten days” and at once."

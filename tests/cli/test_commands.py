@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import subprocess
 import sys
 
@@ -12,7 +13,7 @@ from openpyxl import load_workbook
 import hereof
 from hereof.cli.demo import DEAL
 from hereof.cli.main import main
-from tests.support.model_server import ModelServer, draft, question_of, word_matcher
+from tests.support.model_server import ModelServer, draft, question_of, sources_of, word_matcher
 
 MATURITY = "When is the Maturity Date?"
 
@@ -129,6 +130,49 @@ def test_a_checklist_keeps_text_as_text_and_a_row_for_a_failure(run, server, tmp
         rows = list(sheet.values)
         assert (sheet["B2"].value, sheet["B2"].data_type) == ("=1+1", "s")
     assert [row[2] for row in rows] == ["Status", "answered", "failed"]
+
+
+def test_a_checklist_row_has_the_side_letter_on_its_provision(run, tmp_path):
+    run("ask", "What is the commitment fee?", "--output", tmp_path / "out.csv")
+    assert "only, side-letter.txt" in (tmp_path / "out.csv").read_text("utf-8-sig")
+
+
+def test_a_replaced_quote_is_followed_by_the_current_wording(run, server):
+    words = "to exceed 4.00 to 1.00"
+    server.script = lambda request: draft(
+        "See [1].", (next(id_ for id_, text in sources_of(request) if words in text), words)
+    )
+    output = " ".join(run("ask", "What is the limit?", "--mode", "inject").stdout.split())
+    assert "to exceed 4.25 to 1.00" in output.partition("It now reads:")[2]
+
+
+@pytest.mark.parametrize("command", [["ask"], ["search", "--json"], ["bench", "report"]])
+def test_an_argument_that_is_not_utf8_is_one_clear_line(run, command):
+    assert "encoding" in run(*command, "caf\udce9", code=1).stderr
+
+
+def test_a_folder_that_cannot_be_listed_fails_alone(run, tmp_path, monkeypatch):
+    (tmp_path / "locked").mkdir()
+    (tmp_path / "lease.txt").write_text("1. Term. The term is one year.")
+    scandir = os.scandir
+
+    def guarded(path):
+        if str(path).endswith("locked"):
+            raise PermissionError(13, "Permission denied", path)
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", guarded)
+    added = json.loads(run("add", tmp_path, "-m", "locked", "--json", code=1).stdout)["documents"]
+    assert [(each["name"], each["status"]) for each in added] == [
+        ("lease.txt", "ready"),
+        ("locked", "failed"),
+    ]
+
+
+def test_a_home_that_is_a_file_is_named(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(hereof.HereofError, match="HEREOF_HOME"):
+        hereof.Matter(home=tmp_path / "file")
 
 
 def test_a_document_cannot_drive_the_terminal(run, server):

@@ -1,11 +1,14 @@
 """What an answer may claim about the things that it did not find."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from hereof.answering.replies import DraftPart
+from hereof.answering.exhaustive import of_no_known_deal
+from hereof.answering.replies import Draft
+from hereof.answering.sources import exists_on_the_date
 from hereof.catalog.pinned import PinnedMatter
 from hereof.domain.answers import AnswerStatus, Part, PartStatus
+from hereof.retrieval.caveats import listed
 
 NOT_FOUND = "Not found in the provisions that were read."
 NOT_IN_DOCUMENTS = "Not in the documents."
@@ -15,31 +18,37 @@ NOT_IN_DOCUMENTS = "Not in the documents."
 class Coverage:
     """How much of the relevant text the model read."""
 
-    every_document: bool
-    # Pages and files that nobody could read.
-    unread: tuple[str, ...] = ()
+    # Why some of it was not read. Empty if all of it was.
+    shortfall: str = ""
 
     @property
     def complete(self) -> bool:
-        return self.every_document and not self.unread
+        return not self.shortfall
 
 
-def full_reading(matter: PinnedMatter, names: Iterable[str]) -> Coverage:
-    unread = [
-        f"{file.name} is not indexed ({file.status})." for file in matter.snapshot.unread_files
-    ]
-    for entry in map(matter.entry, names):
-        if entry.unread_pages:
-            pages = ", ".join(map(str, entry.unread_pages))
-            unread.append(f"{entry.name} has pages that could not be read: {pages}.")
-        if entry.stale:
-            unread.append(f"{entry.name} has a newer upload that is not indexed.")
-    return Coverage(every_document=True, unread=tuple(unread))
+AN_EXTRACT = Coverage("Only an extract was read; --exhaustive reads every relevant document.")
 
 
-def report_parts(drafted: Sequence[DraftPart], coverage: Coverage) -> tuple[Part, ...]:
+def full_reading(matter: PinnedMatter, names: Sequence[str]) -> Coverage:
+    """What a reading of these documents covers."""
+    entries = [matter.entry(name) for name in names]
+    if matter.snapshot.unread_files or any(entry.unread_pages or entry.stale for entry in entries):
+        return Coverage("Some text could not be read.")
+    if later := [name for name in names if not exists_on_the_date(matter, name)]:
+        return Coverage(f"Not yet in force on the date, so not read: {listed(later)}.")
+    if unplaced := sorted(set(of_no_known_deal(matter)) - set(names)):
+        return Coverage(f"These name no party, and were too long to read too: {listed(unplaced)}.")
+    return Coverage()
+
+
+def report_parts(draft: Draft, coverage: Coverage) -> tuple[Part, ...]:
     absent: PartStatus = "not_in_documents" if coverage.complete else "not_found"
-    return tuple(Part(part.question, "answered" if part.answered else absent) for part in drafted)
+    # "No, there is no such clause" cites nothing, and is a claim of absence whatever it is called.
+    supported = coverage.complete or bool(draft.citations)
+    return tuple(
+        Part(part.question, "answered" if part.answered and supported else absent)
+        for part in draft.parts
+    )
 
 
 def overall_status(parts: Sequence[Part]) -> AnswerStatus:
@@ -55,17 +64,12 @@ def with_finding(prose: str, status: AnswerStatus, cites_something: bool) -> str
     return f"{finding} {prose}" if cites_something else finding
 
 
-def caveats(drafted: Sequence[DraftPart], coverage: Coverage) -> list[str]:
+def caveats(draft: Draft, status: AnswerStatus, coverage: Coverage) -> list[str]:
     if coverage.complete:
         return []
-    remedy = (
-        "Some text could not be read."
-        if coverage.every_document
-        else "Only an extract was read; --exhaustive reads every relevant document."
-    )
     notes = []
-    if not all(part.answered for part in drafted):
-        notes.append(f"What was not found may still be in the documents. {remedy}")
-    if any(part.asks_for_all for part in drafted):
-        notes.append(f"The list may be incomplete. {remedy}")
+    if status != "answered":
+        notes.append(f"What was not found may still be in the documents. {coverage.shortfall}")
+    if any(part.asks_for_all for part in draft.parts):
+        notes.append(f"The list may be incomplete. {coverage.shortfall}")
     return notes

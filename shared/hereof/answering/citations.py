@@ -2,20 +2,21 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from hereof.answering.markup import from_text
-from hereof.answering.quotes import find_quote, occurrences, quoted_in, unquote
+from hereof.answering.prose import quoted_in, unquote, with_only_numbers
+from hereof.answering.quotes import find_quote, occurrences, with_negation
 from hereof.answering.replies import Draft, DraftCitation
 from hereof.answering.sources import Source, Sources
 from hereof.catalog.pinned import PinnedMatter
 from hereof.domain.answers import Citation
 from hereof.domain.clauses import Clause
 from hereof.domain.provisions import Provision
-from hereof.domain.wording import Wording
-from hereof.retrieval.tree import cited_label
-
-_MARKER = re.compile(r" ?\[(\d{1,3})\]")
+from hereof.domain.text import Span
+from hereof.domain.wording import Node, Wording
+from hereof.retrieval.tree import cited_label, subtree
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,17 +34,52 @@ def check(draft: Draft, sources: Sources, matter: PinnedMatter, question: str) -
             failed.append(cited.quote)
         if citation:
             citations.append(citation)
-    prose = from_text(draft.answer)
-    texts = [question, *(source.text for source in sources.by_id.values())]
-    invented = [q for q in quoted_in(prose) if not any(find_quote(q, text) for text in texts)]
-    # Numbers that the model made up for sources that don't exist would look like support.
-    dropped = {cited.number for cited in draft.citations} - {c.number for c in citations}
-    prose = _MARKER.sub(lambda marker: "" if int(marker[1]) in dropped else marker[0], prose)
-    return Checked(
-        unquote(prose, frozenset(invented)),
-        tuple(citations),
-        tuple(dict.fromkeys(failed + invented)),
+    texts = [source.text for source in sources.by_id.values()]
+    prose = with_only_numbers(
+        from_text(draft.answer),
+        {citation.number for citation in citations},
+        lambda words: any(find_quote(words, text) for text in texts),
     )
+    unfaithful = []
+    for span in quoted_in(prose):
+        words = span.of(prose)
+        if _is_faithful(span, prose, texts):
+            if replaced := _replaced_wording(words, citations, sources, matter):
+                citations.append(replaced)
+            continue
+        unfaithful.append(span)
+        # Words that the model was given are no invention, though they can't stand as a quote.
+        if not any(find_quote(words, given) for given in (question, sources.prompt)):
+            failed.append(words)
+    return Checked(unquote(prose, unfaithful), tuple(citations), tuple(dict.fromkeys(failed)))
+
+
+def _is_faithful(span: Span, prose: str, texts: Sequence[str]) -> bool:
+    """A source has these words, and the prose has not dropped a "not" that governs them."""
+    with_mark = Span(span.start - 1, span.end)
+    negated = with_negation(with_mark, prose) != with_mark
+    return any(
+        negated or with_negation(found, text) == found
+        for text in texts
+        for found in occurrences(span.of(prose), text)
+    )
+
+
+def _replaced_wording(
+    words: str, citations: Sequence[Citation], sources: Sources, matter: PinnedMatter
+) -> Citation | None:
+    """A citation of its own for replaced words that only the running text quotes."""
+    if any(find_quote(words, citation.quote or "") for citation in citations):
+        return None
+    number = max((citation.number for citation in citations), default=0) + 1
+    replaced = None
+    for source in sources.by_id.values():
+        if find_quote(words, source.text):
+            citation = None if source.provision else _in_document(number, "", words, source, matter)
+            if citation is None or not citation.superseded:
+                return None
+            replaced = replaced or citation
+    return replaced
 
 
 def _verify(cited: DraftCitation, sources: Sources, matter: PinnedMatter) -> Citation | None:
@@ -54,22 +90,27 @@ def _verify(cited: DraftCitation, sources: Sources, matter: PinnedMatter) -> Cit
     # A slip of one id is put right, but never by moving the words to another document.
     neighbours = (s for s in sources.by_id.values() if s.document == named.document)
     for source in (named, *neighbours):
-        if span := find_quote(quote, source.text):
-            words = span.of(source.text)
+        if find_quote(quote, source.text):
             if source.provision:
-                return _in_provision(cited.number, words, source.provision, matter)
-            return _in_document(cited, words, source, matter)
+                return _in_provision(cited.number, quote, source.provision, matter)
+            return _in_document(cited.number, cited.clause, quote, source, matter)
     if provision := named.provision:
         clause = provision.clauses[0]
         return Citation(cited.number, named.document, provision.label, provision.page, clause, None)
     return None
 
 
-def _in_provision(number: int, words: str, provision: Provision, matter: PinnedMatter) -> Citation:
+def _in_provision(
+    number: int, quote: str, provision: Provision, matter: PinnedMatter
+) -> Citation | None:
     name = provision.document
-    nodes = [matter.wording(name).nodes[clause] for clause in provision.clauses]
-    span = find_quote(words, "".join(node.text for node in nodes))
-    node, offset = nodes[0], span.start if span else 0
+    wording = matter.wording(name)
+    nodes = [wording.nodes[clause] for clause in provision.clauses]
+    text = "".join(node.text for node in nodes)
+    span = next(_from_stretch(quote, provision.text, text), None)
+    if span is None:
+        return None
+    node, offset = nodes[0], span.start
     for node in nodes:
         if offset < len(node.text):
             break
@@ -78,25 +119,31 @@ def _in_provision(number: int, words: str, provision: Provision, matter: PinnedM
     page = node.page
     if not node.edits and node.id < len(revision.clauses):
         page = revision.document.page_at(revision.clauses[node.id].span.start + offset)
-    label = node.label or provision.label
-    return Citation(number, name, label, page, node.id, words, node.from_ocr)
+    label = cited_label(wording, node)
+    return Citation(number, name, label, page, node.id, span.of(text), node.from_ocr)
+
+
+def _from_stretch(quote: str, stretch: str, text: str) -> Iterator[Span]:
+    """The quote's places in the text, from where the stretch that the model saw begins."""
+    begin = max(text.find(stretch.strip()), 0)
+    for span in occurrences(quote, text[begin:]):
+        yield with_negation(Span(begin + span.start, begin + span.end), text)
 
 
 def _in_document(
-    cited: DraftCitation, words: str, source: Source, matter: PinnedMatter
+    number: int, label: str, quote: str, source: Source, matter: PinnedMatter
 ) -> Citation | None:
     revision = matter.revision(source.document)
     document, clauses = revision.document, revision.clauses
-    within = max(document.text.find(source.text.strip()), 0)
     places = [
-        (clauses[max(bisect_right(clauses, start, key=lambda c: c.span.start) - 1, 0)], start)
-        for start in (within + span.start for span in occurrences(words, document.text[within:]))
+        (clauses[max(bisect_right(clauses, span.start, key=lambda c: c.span.start) - 1, 0)], span)
+        for span in _from_stretch(quote, source.text, document.text)
     ]
     if not places:
         return None
     # The same words may stand in the contents and in several clauses.
-    wanted = _bare(cited.clause)
-    clause, start = min(
+    wanted = _bare(label)
+    clause, span = min(
         places,
         key=lambda place: (
             place[0].kind == "contents",
@@ -104,15 +151,13 @@ def _in_document(
             not _bare(place[0].label).startswith(wanted),
         ),
     )
-    page = document.page_at(start)
+    words, page = span.of(document.text), document.page_at(span.start)
     wording = matter.wording(source.document)
-    superseded = _superseded(words, clause, wording)
     node = wording.nodes.get(clause.id)
+    superseded = _superseded(words, clause, wording) or bool(node and _struck(words, node, matter))
     label = cited_label(wording, node) if node else clause.label
     from_ocr = page in document.ocr_pages
-    return Citation(
-        cited.number, source.document, label, page, clause.id, words, from_ocr, superseded
-    )
+    return Citation(number, source.document, label, page, clause.id, words, from_ocr, superseded)
 
 
 def _superseded(words: str, clause: Clause, wording: Wording) -> bool:
@@ -123,12 +168,22 @@ def _superseded(words: str, clause: Clause, wording: Wording) -> bool:
     if node is not None and not node.edits:
         return find_quote(words, current) is None
     standing = node or wording.nodes.get(wording.replaced.get(clause.id, -1))
-    return standing is None or find_quote(words, _with_subclauses(standing.id, wording)) is None
+    return standing is None or find_quote(words, _with_subclauses(standing, wording)) is None
 
 
-def _with_subclauses(clause: int, wording: Wording) -> str:
-    node = wording.nodes[clause]
-    return node.text + "".join(_with_subclauses(child, wording) for child in node.children)
+def _struck(words: str, instruction: Node, matter: PinnedMatter) -> bool:
+    """An instruction repeats the words that it takes out: by deleting "4.00 to 1.00"."""
+    before, now = [], []
+    for target in instruction.amends:
+        wording = matter.wording(target.document)
+        if node := wording.nodes.get(target.clause):
+            before += [edit.before or "" for edit in node.edits if edit.status == "applied"]
+            now.append(_with_subclauses(node, wording))
+    return any(find_quote(words, text) for text in before) and not find_quote(words, "".join(now))
+
+
+def _with_subclauses(root: Node, wording: Wording) -> str:
+    return "".join(node.text for node in subtree(wording, root))
 
 
 def _bare(label: str) -> str:

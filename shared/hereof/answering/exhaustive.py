@@ -14,6 +14,8 @@ from hereof.retrieval.provisions import whole_document
 from hereof.retrieval.routing import relevant_documents
 
 BATCH_TOKENS = 30_000
+# The share of the cap that optional text may fill. Prompts, tags and the answer need the rest.
+_ROOM = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +37,20 @@ def documents_to_read(services: Services, matter: PinnedMatter, question: Questi
             f" tokens, past the cap of {services.max_question_tokens:,} a question."
             " Name the agreement or its parties."
         )
-    return names
+    # The question's parties can't rule out a loose schedule or notice that names none.
+    unplaced = [name for name in of_no_known_deal(matter) if name not in names]
+    tokens += sum(matter.entry(name).tokens for name in unplaced)
+    return names + unplaced if tokens <= services.max_question_tokens * _ROOM else names
+
+
+def of_no_known_deal(matter: PinnedMatter) -> list[str]:
+    """The members of families in which no document names a party."""
+    return [
+        name
+        for family in matter.snapshot.families
+        if not any(matter.entry(member).profile.parties for member in family.members)
+        for name in family.members
+    ]
 
 
 def batches(

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from hereof.answering import prompts
-from hereof.answering.absence import Coverage, full_reading
+from hereof.answering.absence import AN_EXTRACT, full_reading
 from hereof.answering.exhaustive import batches, documents_to_read
 from hereof.answering.inquiry import Inquiry
 from hereof.answering.modes import choose_mode
@@ -17,8 +17,9 @@ from hereof.answering.sources import (
 )
 from hereof.answering.writing import checked_draft, provisions_only, written_answer
 from hereof.domain.answers import Answer
+from hereof.domain.errors import ModelError
 from hereof.domain.provisions import Evidence
-from hereof.retrieval.caveats import caveats
+from hereof.retrieval.caveats import caveats, listed
 from hereof.retrieval.fetch import fetch as fetch_picks
 from hereof.retrieval.scan import scan_view
 from hereof.retrieval.search import search as search_matter
@@ -86,12 +87,19 @@ def read(inquiry: Inquiry) -> str:
     if batch.provisions:
         request = prompts.read_request(inquiry.model, inquiry.question, batch.sources.prompt)
         relevant = set(parse(inquiry.send("read", request), Findings).relevant)
+        if not relevant <= batch.provisions.keys():
+            # It saw something, and what that was is unknown: going on could report it absent.
+            raise ModelError("The model named a provision that it was not shown. Ask again.")
         found = [provision for id_, provision in batch.provisions.items() if id_ in relevant]
         work.evidence = Evidence(tuple(dict.fromkeys([*work.evidence.provisions, *found])))
     work.next_document, work.next_provision = batch.next_document, batch.next_provision
     if work.next_document < len(work.to_read):
         return "read"
-    work.evidence = replace(work.evidence, warnings=all_caveats(inquiry.matter, work.to_read))
+    warnings = all_caveats(inquiry.matter, work.to_read)
+    every = (entry.name for entry in inquiry.matter.snapshot.entries)
+    if others := [name for name in every if name not in work.to_read]:
+        warnings += (f"Taken to be about other parties, so not read: {listed(others)}.",)
+    work.evidence = replace(work.evidence, warnings=warnings)
     return "answer"
 
 
@@ -103,7 +111,7 @@ def answer(inquiry: Inquiry) -> Answer:
     sources = extract_sources(inquiry.matter, work.evidence)
     request = prompts.answer_request(inquiry.model, inquiry.question, sources.prompt, work.parts)
     draft, checked = checked_draft(inquiry, request, sources)
-    coverage = full_reading(inquiry.matter, work.to_read) if work.to_read else Coverage(False)
+    coverage = full_reading(inquiry.matter, work.to_read) if work.to_read else AN_EXTRACT
     return written_answer(inquiry, draft, checked, work.evidence, coverage)
 
 

@@ -8,10 +8,16 @@ from hereof.domain.text import Span
 _TOKEN = re.compile(r"\w+|[^\w\s]")
 _QUOTE_MARKS = "\"'`“”‘’„«»"
 _DASHES = "-‐‑‒–—−"
-# "$1,000" is not a quote from "$1,000,000", nor "25%" from "4.25%", nor "able" from "unable".
-_NOT_INSIDE_START = r"(?<!\w)(?!(?<=\d[.,])\d)"
-_NOT_INSIDE_END = r"(?!\w)(?!(?<=\d)[.,]\d)"
-_QUOTED = re.compile(r"“([^“”\n]+)”|\"([^\"\n]+)\"")
+# "$1,000" is not a quote from "$1,000,000", nor "25%" from "4.25%", nor "able" from "unable",
+# nor "five days" from "forty-five days", nor "$5" from "$5 million".
+_NOT_INSIDE_START = r"(?<!\w)(?<!\w[-‐‑])(?!(?<=\d[.,/])\d)"
+_NOT_INSIDE_END = r"(?![-‐‑]?\w)(?!(?<=\d)[.,/]\d)(?!\s+(?:hundred|thousand|million|billion)\b)"
+_NEGATION = re.compile(
+    r"\b(?:(?<!whether or )not|no|never|neither|nor|cannot|without)\s+"
+    r"(?:(?:be|to|have|an?|any|the)\s+){0,2}\Z",
+    re.IGNORECASE,
+)
+_NEGATION_CHARS = 40
 
 
 def find_quote(quote: str, source: str) -> Span | None:
@@ -35,19 +41,10 @@ def occurrences(quote: str, source: str) -> Iterator[Span]:
         yield Span(*match.span())
 
 
-def quoted_in(prose: str) -> list[str]:
-    """The words that running text puts between quotation marks."""
-    return [match[1] or match[2] for match in _QUOTED.finditer(prose)]
-
-
-def unquote(prose: str, quotes: frozenset[str]) -> str:
-    """Take the quotation marks off these words, so that they read as a paraphrase."""
-
-    def without_marks(match: re.Match[str]) -> str:
-        words = match[1] or match[2]
-        return words if words in quotes else match[0]
-
-    return _QUOTED.sub(without_marks, prose)
+def with_negation(span: Span, text: str) -> Span:
+    """Widened to a "not" just before it, without which it would say the opposite."""
+    negation = _NEGATION.search(text, max(span.start - _NEGATION_CHARS, 0), span.start)
+    return Span(negation.start(), span.end) if negation else span
 
 
 def _is_word(token: str) -> bool:

@@ -25,7 +25,8 @@ class Source:
 class Sources:
     by_id: dict[str, Source] = field(default_factory=dict)
     _elements: list[str] = field(default_factory=list)
-    _shown: set[tuple[str, str]] = field(default_factory=set)
+    _notes: set[str] = field(default_factory=set)
+    _instructions: dict[tuple[str, Instruction], str] = field(default_factory=dict)
 
     @property
     def prompt(self) -> str:
@@ -40,8 +41,8 @@ class Sources:
         return source_id
 
     def note(self, text: str) -> None:
-        if ("note", text) not in self._shown:
-            self._shown.add(("note", text))
+        if text not in self._notes:
+            self._notes.add(text)
             self._elements.append(element("note", text))
 
     def add_wording(self, provision: Provision) -> str:
@@ -70,11 +71,21 @@ class Sources:
         for condition in provision.conditions:
             self.note(f"Condition to an amendment's effectiveness: {condition}")
 
-    def _add_instruction(self, tag: str, instruction: Instruction, **attributes: object) -> None:
-        if (tag, instruction.text) not in self._shown:
-            self._shown.add((tag, instruction.text))
-            source = Source(instruction.document, instruction.text)
-            self.add(tag, source, clause=instruction.label, date=instruction.date, **attributes)
+    def _add_instruction(
+        self, tag: str, instruction: Instruction, concerns: str, **attributes: object
+    ) -> None:
+        """Its text is given once, however many provisions it bears on."""
+        if shown := self._instructions.get((tag, instruction)):
+            self.note(f"The {tag} {shown} also concerns {concerns}.")
+            return
+        self._instructions[tag, instruction] = self.add(
+            tag,
+            Source(instruction.document, instruction.text),
+            clause=instruction.label,
+            date=instruction.date,
+            concerns=concerns,
+            **attributes,
+        )
 
 
 def _state(provision: Provision) -> str:
@@ -101,7 +112,7 @@ def whole_matter_sources(matter: PinnedMatter) -> Sources:
     """Each family in order of precedence, then the wording that its amendments lead to."""
     sources = Sources()
     for family in matter.snapshot.families:
-        members = [name for name in family.members if _exists_on_the_date(matter, name)]
+        members = [name for name in family.members if exists_on_the_date(matter, name)]
         if len(members) > 1:
             order = ", then ".join(members)
             sources.note(f"One deal, in order; a later instrument controls an earlier: {order}.")
@@ -142,6 +153,6 @@ def provisions_cited(matter: PinnedMatter, citations: Sequence[Citation]) -> tup
     return tuple(dict.fromkeys(found))
 
 
-def _exists_on_the_date(matter: PinnedMatter, name: str) -> bool:
+def exists_on_the_date(matter: PinnedMatter, name: str) -> bool:
     wording = matter.wording(name)
     return wording.in_force or wording.superseded_by is not None

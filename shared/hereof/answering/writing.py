@@ -30,11 +30,19 @@ def checked_draft(inquiry: Inquiry, request: Request, sources: Sources) -> tuple
 def written_answer(
     inquiry: Inquiry, draft: Draft, checked: Checked, evidence: Evidence, coverage: absence.Coverage
 ) -> Answer:
-    parts = absence.report_parts(draft.parts, coverage)
+    parts = absence.report_parts(draft, coverage)
     status = absence.overall_status(parts)
+    prose = absence.with_finding(checked.answer, status, bool(checked.citations))
+    # In the text itself, which may be copied or read without its warnings.
+    replaced = [
+        f"[{citation.number}] quotes wording that a later instrument has replaced."
+        for citation in checked.citations
+        if citation.superseded
+    ]
     warnings = [
+        *replaced,
         *_quote_warnings(checked, status),
-        *absence.caveats(draft.parts, coverage),
+        *absence.caveats(draft, status, coverage),
         *evidence.warnings,
     ]
     assert inquiry.work.choice
@@ -43,7 +51,7 @@ def written_answer(
         mode=inquiry.work.choice.mode,
         mode_reason=inquiry.work.choice.reason,
         status=status,
-        answer=absence.with_finding(checked.answer, status, bool(checked.citations)),
+        answer=" ".join([prose, *replaced]),
         parts=parts,
         citations=checked.citations,
         provisions=evidence.provisions,
@@ -91,11 +99,7 @@ def _parse_draft(reply: str) -> Draft:
 
 
 def _quote_warnings(checked: Checked, status: AnswerStatus) -> list[str]:
-    warnings = [
-        f"[{citation.number}] quotes wording that a later instrument has replaced."
-        for citation in checked.citations
-        if citation.superseded
-    ]
+    warnings = []
     if checked.failed_quotes:
         warnings.append(
             f"{len(checked.failed_quotes)} of the model's quotes could not be found in the source,"

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from hereof.cli.display import place, quoted
+from hereof.cli.display import notes_on_cited, place, qualifiers, quoted
 from hereof.domain.answers import Answer
 
 HEADER = ("Question", "Answer", "Status", "Citations", "Warnings", "Mode", "Tokens", "Dollars")
@@ -20,8 +20,11 @@ _STARTS_A_FORMULA = re.compile(r"\s*[=+\-@]")
 
 def answer_row(answer: Answer) -> Row:
     citations = [f"[{c.number}] {place(c)}: {quoted(c)}" for c in answer.citations]
-    if answer.answer is None:
-        citations = [f"{place(provision)}: {provision.text}" for provision in answer.provisions]
+    for title, lines in notes_on_cited(answer):
+        citations += [title, *(line for line, _ in lines)]
+    for provision in answer.provisions if answer.answer is None else ():
+        citations.append(f"{place(provision)}: {provision.text or '(deleted)'}")
+        citations += [line for line, _ in qualifiers(provision)]
     usage = answer.usage
     return (
         answer.question,

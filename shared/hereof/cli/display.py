@@ -1,7 +1,7 @@
 """Provisions and answers, laid out for a person at a terminal."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator
 
 from rich.console import Console
 
@@ -51,14 +51,33 @@ def print_answer(answer: Answer) -> None:
     for citation in answer.citations:
         out.print(plain(f"[{citation.number}] {place(citation)}", "bold"))
         _indented(out, quoted(citation), "" if citation.quote else "yellow")
-    for provision in _cited(answer.provisions, answer.citations):
-        if qualifiers := _qualifiers(provision):
-            out.print(plain(f"\nOn {place(provision)} {provision.heading}".rstrip(), "bold"))
-            for line, style in qualifiers:
-                _indented(out, line, style)
+    for title, lines in notes_on_cited(answer):
+        out.print(plain(f"\n{title}", "bold"))
+        for line, style in lines:
+            _indented(out, line, style)
     out.print(plain(f"\n{answer.mode}: {answer.mode_reason}\n{_usage(answer.usage)}", "dim"))
     for warning in answer.warnings:
         warn(warning)
+
+
+def notes_on_cited(answer: Answer) -> Iterator[tuple[str, list[tuple[str, str]]]]:
+    """For each cited provision that is qualified: a title, and lines with their styles."""
+    replaced = any(citation.superseded for citation in answer.citations)
+    for provision in answer.provisions:
+        lines = qualifiers(provision)
+        if replaced and provision.amended_by:
+            lines.insert(0, (f"It now reads: {provision.text or '(deleted)'}", ""))
+        elif not any(_is_about(citation, provision) for citation in answer.citations):
+            continue
+        if lines:
+            yield f"On {place(provision)} {provision.heading}".rstrip(), lines
+
+
+def _is_about(citation: Citation, provision: Provision) -> bool:
+    """It quotes the provision, or an instrument that changed it."""
+    if citation.document == provision.document:
+        return citation.clause in provision.clauses
+    return any(citation.document == each.document for each in provision.amended_by)
 
 
 def quoted(citation: Citation) -> str:
@@ -82,12 +101,12 @@ def _print_provision(out: Console, provision: Provision) -> None:
     extent = " (part)" if provision.excerpt else ""
     out.print(plain(place(provision), "bold") + plain(f"  {provision.heading}{extent}", "cyan"))
     _indented(out, provision.text or "(deleted)")
-    for line, style in _qualifiers(provision):
+    for line, style in qualifiers(provision):
         _indented(out, line, style)
     out.print()
 
 
-def _qualifiers(provision: Provision) -> list[tuple[str, str]]:
+def qualifiers(provision: Provision) -> list[tuple[str, str]]:
     lines = [(f"Amended by {_told(each)}", "green") for each in provision.amended_by]
     for item in provision.unapplied:
         lines.append(
@@ -105,16 +124,6 @@ def _told(instruction: Instruction) -> str:
         text = text[:_INSTRUCTION_CHARS].rpartition(" ")[0] + " …"
     source = ", ".join(filter(None, [instruction.document, instruction.label]))
     return f"{source}{f' ({instruction.date})' if instruction.date else ''}: {text}"
-
-
-def _cited(provisions: Sequence[Provision], citations: Sequence[Citation]) -> list[Provision]:
-    return [
-        provision
-        for provision in provisions
-        if any(
-            c.document == provision.document and c.clause in provision.clauses for c in citations
-        )
-    ]
 
 
 def _usage(usage: Usage) -> str:

@@ -47,6 +47,11 @@ class _Commands(click.Group):
             raise
         except (HereofError, OSError) as error:
             raise click.ClickException(str(error)) from None
+        except UnicodeEncodeError as error:
+            raise click.ClickException(
+                f"Some text can't be written as {error.encoding}. Check the terminal's encoding,"
+                " and the names that you gave."
+            ) from None
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -1,6 +1,7 @@
 """A question and how it is to be answered."""
 
 import datetime
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -15,6 +16,8 @@ DEFAULT_BUDGET = 3_000
 MIN_BUDGET = 100
 MAX_BUDGET = 100_000
 MAX_QUESTION_CHARS = 10_000
+
+_HALF_A_CHARACTER = re.compile(r"[\ud800-\udfff]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +38,8 @@ class Question:
     def __post_init__(self) -> None:
         if not self.text.strip():
             raise InvalidInput("The question is empty.")
+        if _HALF_A_CHARACTER.search(self.text + (self.model or "")):
+            raise InvalidInput("The question is not valid UTF-8. Check the terminal's encoding.")
         if len(self.text) > MAX_QUESTION_CHARS:
             raise InvalidInput(f"A question may have at most {MAX_QUESTION_CHARS:,} characters.")
         if not MIN_BUDGET <= self.budget <= MAX_BUDGET:

@@ -22,11 +22,12 @@ def sources_under(paths: Iterable[Path]) -> list[Source]:
 
 
 def _walk(folder: Path) -> Iterator[Source]:
-    def refuse(error: OSError) -> None:
+    def refuse(error: OSError) -> bytes:
         raise error
 
     seen = set()
-    for root, folders, files in os.walk(folder, onerror=refuse, followlinks=True):
+    unopened: list[OSError] = []
+    for root, folders, files in os.walk(folder, onerror=unopened.append, followlinks=True):
         # Links are followed, because data rooms use them, but never in a circle.
         seen.add(os.path.realpath(root))
         folders[:] = sorted(
@@ -38,6 +39,11 @@ def _walk(folder: Path) -> Iterator[Source]:
             name = path.relative_to(folder).as_posix()
             if not is_clutter(name):
                 yield name, partial(_read, path)
+    # A folder that can't be listed fails alone, as a file does.
+    for error in unopened:
+        path = Path(error.filename)
+        name = path.relative_to(folder).as_posix() if path != folder else folder.resolve().name
+        yield name, partial(refuse, error)
 
 
 def _read(path: Path) -> bytes:

@@ -25,9 +25,14 @@ _RETRIES = 4
 
 def local_services(home: Path | None = None, replies: Path | None = None) -> Services:
     settings = Settings.from_environment()
-    folder = home or settings.folder
-    # It holds clients' contracts, so it is for this user alone.
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    folder = home.expanduser() if home else settings.folder
+    try:
+        # It holds clients' contracts, so it is for this user alone.
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise InvalidInput(
+            f"{folder} can't be used as the data folder: {error.strerror}. Set HEREOF_HOME."
+        ) from None
     live = _live_model(settings)
     return Services(
         store=SqliteStore(folder / "store.db"),

@@ -1,7 +1,7 @@
 import io
 
 import pytest
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 from hereof.adapters.local_ocr import LocalOcr
 from hereof.domain.errors import UnreadableFile
@@ -162,3 +162,15 @@ def test_a_large_picture_in_a_word_file(page, size, ocr, recognised, unread):
     document = read_document("a.docx", data, ocr)
     assert (document.ocr_pages, document.unread_pages) == (recognised, unread)
     assert (FEE in document.text) == bool(recognised)
+
+
+@pytest.mark.parametrize("font", ["Times-Roman", "Helvetica", "Helvetica-Bold"])
+@pytest.mark.parametrize("is_struck", [False, True])
+def test_blurred_letters_are_not_taken_for_a_strike(font, is_struck):
+    words = ("ninety days", "struck") if is_struck else "ninety days"
+    source = Pdf(font).line("The corporation merges within ", words, " of the officer signing.")
+    blurred = picture_of(source.bytes()).filter(ImageFilter.GaussianBlur(0.8))
+    ocr = ScriptedOcr()
+    ocr.lines = [OcrLine(FEE, 0.11, 80 / 792, 0.8, 93.5 / 792, 1)]
+    document = read_document("a.pdf", Pdf().picture(blurred).bytes(), ocr)
+    assert len(document.struck_at) == is_struck

@@ -10,6 +10,7 @@ from hereof.readers.pdf.marks import Box
 
 _DARK = 255
 _LOWEST_LINE = 8
+_LEAST_BARE = 0.04
 
 
 def find_strikes(line: OcrLine, ink: Image.Image) -> Iterator[Box]:
@@ -41,5 +42,18 @@ def _strokes(rows: list[bytes]) -> Iterator[tuple[int, int]]:
             shares = [
                 rows[n].count(_DARK, start, end) / (end - start) for n in (y - reach, y + reach)
             ]
-            if all(0.12 < share < 0.7 for share in shares):
+            if all(0.12 < share < 0.75 for share in shares) and _spans_words(rows, y, start, end):
                 yield start, end
+
+
+def _spans_words(rows: list[bytes], y: int, start: int, end: int) -> bool:
+    """Blurred letters also run together, but inside a word and with no bare line between them."""
+    height = len(rows)
+    band = range(height // 6, height - height // 6)
+    space = max(2, round(0.12 * height))
+    sides = ((max(start - 1 - space, 0), max(start - 1, 0)), (end + 1, end + 1 + space))
+    if all(any(_DARK in rows[n][left:right] for n in band) for left, right in sides):
+        return False
+    others = [rows[n] for n in band if abs(n - y) > max(2, round(0.1 * height))]
+    bare = sum(all(row[x] != _DARK for row in others) for x in range(start, end))
+    return bare >= _LEAST_BARE * (end - start)

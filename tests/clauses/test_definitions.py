@@ -48,6 +48,11 @@ def test_a_term_inside_an_entry_stays_there():
     assert parsed.holding("votes").terms == ("Affiliate", "Rule")
 
 
+def test_a_cover_before_the_definitions_defines_nothing():
+    parsed = Parsed("*ASH LTD.* and", "*BIRCH LTD.* as buyer", "1. Definitions", "2. Time")
+    assert not parsed.of_kind("definition")
+
+
 IN_PASSING = {
     "brackets": ("It closes today (the “Closing”).", ["Closing"]),
     "two": (

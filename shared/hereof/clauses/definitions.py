@@ -77,7 +77,7 @@ def _terms_of(entry: re.Match[str]) -> tuple[str, ...]:
 def find_entries(layout: Layout, start: int, end: int, context: str) -> list[Marker]:
     """What might start an unnumbered definition. `context` is the headings that it lies under."""
     text = layout.text
-    expected = expects_definitions(context + text[start : start + 300])
+    expected = expects_definitions(context + text[start : min(start + 300, end)])
     entries: list[Marker] = []
     candidates = (match.end() for match in _ENTRY_START.finditer(text, start, end))
     for at in chain([start] if layout.starts_line(start) else [], candidates):

@@ -156,6 +156,19 @@ def test_an_instruction_is_tied_to_every_provision_that_it_concerns():
     assert 'concerns="S4" parties="b.txt"' in sources.prompt
 
 
+def test_inject_says_which_change_the_amended_wording_lacks(tmp_path):
+    third = (
+        'AMENDMENT NO. 3 TO CREDIT AGREEMENT\n\nThis AMENDMENT NO. 3 (this "Amendment") is dated as'
+        " of July 1, 2025, among Lantern Bay Ferries, Inc. and Quillon Trust Bank, N.A.\n\n"
+        "WHEREAS, the parties entered into the Credit Agreement dated as of March 14, 2023;\n\n"
+        '1. Section 6.04 of the Credit Agreement is amended by replacing "4.30" with "5.00".\n'
+    )
+    question = Question("What is the limit?", mode="inject")
+    _, model = ask(tmp_path, overstating, question, {"third.txt": third})
+    after_wording = prompt_of(model.requests[0]).partition("to exceed 4.25 to 1.00")[2]
+    assert "5.00" in after_wording.partition("<unapplied_instruction")[2]
+
+
 def overstating(request):
     if step_of(request) == "read":
         return {"relevant": []}

@@ -59,6 +59,10 @@ class Sources:
         concerns = self.add_wording(provision)
         for instruction in provision.amended_by:
             self._add_instruction("applied_instruction", instruction, concerns=concerns)
+        self.add_qualifiers(provision, concerns)
+
+    def add_qualifiers(self, provision: Provision, concerns: str) -> None:
+        """What the wording does not reflect. Without these it would pass for the last word."""
         for item in provision.unapplied:
             self._add_instruction(
                 "unapplied_instruction", item.instruction, concerns=concerns, reason=item.reason
@@ -128,7 +132,7 @@ def whole_matter_sources(matter: PinnedMatter) -> Sources:
         if len(members) > 1:
             for provision in (p for name in members for p in whole_document(matter, name)):
                 if provision.amended_by:
-                    sources.add_wording(provision)
+                    sources.add_qualifiers(provision, sources.add_wording(provision))
         for note in all_caveats(matter, members):
             sources.note(note)
     return sources

@@ -1,5 +1,7 @@
 """`hereof cost`: the crossover rule."""
 
+import math
+
 import click
 
 from hereof.cli.options import json_option
@@ -45,6 +47,8 @@ def cost(
     # The rule needs only the cache multipliers, which have defaults.
     price = load_prices(settings.prices).of(model or settings.model) or Price(1, 1)
     if cache_read:
+        if math.isnan(cache_read):
+            raise click.BadParameter("It must be a number.", param_hint="--cache-read")
         price = replace(price, cache_read=cache_read)
     result = crossover(corpus_tokens, payload_tokens, price, queries)
     if as_json:

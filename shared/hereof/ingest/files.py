@@ -15,6 +15,7 @@ from hereof.ingest.indexing import index_content
 from hereof.ingest.ledger import file_records
 from hereof.ingest.matters import settle
 from hereof.ingest.names import check_name, printable
+from hereof.ingest.refusals import forget_refusals, refusals, refuse
 from hereof.ingest.registry import start_edition
 from hereof.ingest.statuses import file_statuses
 from hereof.ingest.survey import survey
@@ -44,6 +45,7 @@ def add_files(
             pinned.require_embedder(services.embedder.name)
     added: dict[str, bytes] = {}
     refused = []
+    refused_before = bool(refusals(services.store, matter))
     with _settling(services, matter):
         for name, read in sources:
             if is_clutter(name):
@@ -52,10 +54,12 @@ def add_files(
             try:
                 data = checked_bytes(name, read, added)
             except HereofError as error:
-                refused.append(_refusal(services, matter, name, error))
+                refused.append(refuse(services, matter, name, error))
                 continue
             services.uploads.put(matter, name, data)
             del data
+            if refused_before and all(each.name != name for each in refused):
+                forget_refusals(services.store, matter, [name])
             _take_in(services, matter, name, summaries, progress)
     statuses = file_statuses(services, matter, added) if added else []
     return sorted([*statuses, *refused], key=lambda status: status.name)
@@ -115,6 +119,7 @@ def remove_files(services: Services, matter: MatterId, names: Sequence[str]) -> 
     with _settling(services, matter):
         for upload in sorted(doomed):
             services.uploads.delete(matter, upload)
+        forget_refusals(services.store, matter, doomed)
     return [FileStatus(each.name, "removed") for each in standings if each.upload in doomed]
 
 
@@ -153,11 +158,3 @@ def checked_bytes(name: str, read: Callable[[], bytes], added: dict[str, bytes])
             " holds both."
         )
     return data
-
-
-def _refusal(services: Services, matter: MatterId, name: str, error: HereofError) -> FileStatus:
-    name = printable(name)
-    kept = " The file added earlier under this name is kept."
-    return FileStatus(
-        name, "failed", f"{error}{kept if services.uploads.find(matter, name) else ''}"
-    )

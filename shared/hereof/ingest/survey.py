@@ -7,6 +7,7 @@ from itertools import count
 from hereof.domain.matters import MatterId
 from hereof.domain.snapshots import Entry
 from hereof.ingest.ledger import FileRecord, Marker, Member, file_records, markers
+from hereof.ingest.refusals import refusals
 from hereof.ingest.registry import registration
 from hereof.ports.services import Services
 from hereof.ports.uploads import Upload
@@ -39,6 +40,12 @@ def survey(services: Services, matter: MatterId) -> list[Standing]:
         standing
         for upload in uploads
         for standing in _standings(upload, records.get(upload.name), found, edition)
+    ]
+    stored = {upload.name for upload in uploads}
+    standings += [
+        Standing(refused.name, refused.name, failure=refused.reason)
+        for refused in refusals(services.store, matter)
+        if refused.name not in stored
     ]
     return _with_distinct_names(standings)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
-from hereof.domain.errors import InvalidInput
+from hereof.domain.errors import InvalidInput, NotFound
 from hereof.ports.desk import Source
 from hereof.readers.files import is_clutter
 from hereof.readers.read import MAX_FILE_BYTES
@@ -48,7 +48,7 @@ def _walk(folder: Path) -> Iterator[Source]:
 
 def _read(path: Path) -> bytes:
     if not path.is_file():
-        raise InvalidInput("There is no such file, or it is not a regular file.")
+        raise NotFound("There is no such file, or it is not a regular file.")
     with path.open("rb") as file:
         # One byte past the limit is enough for the refusal.
         return file.read(min(path.stat().st_size, MAX_FILE_BYTES + 1))

@@ -10,8 +10,6 @@ _OWN = {
     "instrument_named": 3.0,
     "label": 8.0,
     "meaning": 8.3,
-    "rare_meaning": 3.0,
-    "common_meaning": -2.3,
     "words": 0.27,
     "heading_words": 4.3,
     "term": 1.9,
@@ -24,6 +22,8 @@ _OWN = {
 # A topic ("the indemnity") is answered by a whole section. A question that describes a case is
 # answered by a sentence or two, and by what they link to. These are the weights for each.
 _BY_DETAIL = {
+    "rare_meaning": (0.0, 3.0),
+    "common_meaning": (0.0, -2.3),
     "own": (0.5, 1.5),
     "section": (0.35, 0.0),
     "neighbours": (0.15, 0.0),

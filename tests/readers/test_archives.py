@@ -1,4 +1,5 @@
 import struct
+import zipfile
 
 import pytest
 
@@ -102,3 +103,14 @@ def test_inner_archives_share_one_allowance(monkeypatch):
     found = unpacked(zip_of({"1.zip": inner, "2.zip": inner}))
     assert list(found) == ["room.zip/1.zip/a.txt", "room.zip/2.zip"]
     assert "limit" in found["room.zip/2.zip"]
+
+
+def test_only_documents_count_towards_the_limit_on_files(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_ARCHIVE_FILES", 2)
+    word = zip_of({f"part{number}.xml": "x" for number in range(9)})
+    room = {"a.docx": word, "b.docx": word, "__MACOSX/._a.docx": "x"}
+    assert unpacked(zip_of(room, zipfile.ZIP_STORED)) == {
+        "room.zip/a.docx": word,
+        "room.zip/b.docx": word,
+    }
+    assert "limit of 2 files" in unpacked(zip_of(room | {"c.txt": "x"}))["room.zip"]

@@ -133,3 +133,14 @@ def test_a_redline_that_lost_its_strikes_to_pictures_is_unread():
 )
 def test_markdown(source, expected):
     assert lines("a.md", source) == expected
+
+
+@pytest.mark.parametrize("size", ['height="1056"', 'style="width: 8in; height: 10.5in"'])
+def test_a_picture_of_a_page_is_unread_whatever_is_typed_beside_it(size):
+    document = read_document("a.htm", html(f'<p>Exhibit 10.1</p><img src="p.jpg" {size}>'))
+    assert (document.ocr_pages, document.unread_pages) == ((), (1,))
+
+
+def test_a_blank_in_angle_brackets_is_no_tag_in_markdown():
+    source = "<Customer>\n\nPay <insert amount> to <Bank name>, <del>twice</del> <b>now</b>."
+    assert lines("a.md", source) == ["<Customer>", "Pay <insert amount> to <Bank name>, now."]

@@ -29,6 +29,20 @@ def test_encodings_and_line_ends_make_no_difference(name, encoding, ending):
     assert lines(name, text.replace("\n", ending).encode(encoding)) == CLAUSES
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("Pay £5.", "utf-8"), ("Fee: ½%", "utf-8"), ("Покупатель платит цену.", "cp1251")],
+)
+def test_a_short_text_keeps_its_signs(text, encoding):
+    assert lines("a.txt", text.encode(encoding)) == [text]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_a_terminals_colour_codes_are_left_out(encoding):
+    text = "\n\n".join(f"\x1b[1;31m{clause}\x1b[0m" for clause in CLAUSES)
+    assert lines("a.txt", text.encode(encoding)) == CLAUSES
+
+
 def test_a_few_foreign_words_do_not_turn_utf_8_into_another_encoding():
     clauses = [prose(1, 900), "The agent is 佬辑编冻 and no other.", prose(2, 900)]
     assert lines("a.txt", "\n\n".join(clauses)) == clauses
@@ -72,11 +86,6 @@ REFUSED = {
     "rich text": ("a.txt", lambda: rb"{\rtf1 Pay.}", "Rich Text"),
     "spreadsheet": ("a.xlsx", lambda: zip_of({"a": "b"}), "not supported"),
     "binary": ("a.txt", lambda: bytes(range(256)) * 9, "UTF-8"),
-    "cyrillic code page": (
-        "a.txt",
-        lambda: "Покупатель платит цену. ".encode("cp1251") * 9,
-        "UTF-8",
-    ),
     "deep html": ("a.htm", lambda: html("<div>" * 5000), "tags open at once"),
     "deep tables": ("a.htm", lambda: html("<table><tr><td>" * 100), "tables in one another"),
     "wide table": ("a.htm", lambda: html("<table><tr>" + "<td>1" * 2000), "columns"),

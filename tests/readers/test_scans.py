@@ -174,3 +174,37 @@ def test_blurred_letters_are_not_taken_for_a_strike(font, is_struck):
     ocr.lines = [OcrLine(FEE, 0.11, 80 / 792, 0.8, 93.5 / 792, 1)]
     document = read_document("a.pdf", Pdf().picture(blurred).bytes(), ocr)
     assert len(document.struck_at) == is_struck
+
+
+def test_a_word_that_may_be_struck_or_only_blurred_is_flagged_and_its_page_is_unread():
+    source = Pdf().line("The Borrower shall ", ("now", "struck"), " pay the fee to the Lender.")
+    blurred = picture_of(source.bytes()).filter(ImageFilter.GaussianBlur(1.0))
+    ocr = ScriptedOcr()
+    ocr.lines = [OcrLine(FEE, 0.11, 80 / 792, 0.8, 93.5 / 792, 1)]
+    document = read_document("a.pdf", Pdf().picture(blurred).bytes(), ocr)
+    assert "[illegible]" in document.text
+    assert (document.struck_at, document.ocr_pages, document.unread_pages) == ((), (1,), (1,))
+
+
+@pytest.mark.parametrize("angle", [1.2, -2, 90])
+def test_a_strike_is_found_on_a_page_that_was_scanned_crooked_or_sideways(engine, angle):
+    start, end = "The Borrower shall repay each Loan within ", " days of the demand."
+    source = Pdf(size=12).line(start, ("one hundred", "struck"), " ninety", end)
+    image = picture_of(source.bytes()).rotate(angle, Image.BICUBIC, angle == 90, fillcolor=255)
+    pdf = Pdf().picture(image, 0, 0, 612, 612 * image.height / image.width)
+    assert lines("a.pdf", pdf.bytes(), engine) == [f"{start}ninety{end}"]
+
+
+@pytest.mark.parametrize("tag", ["pict", "object"])
+@pytest.mark.parametrize("is_bitmap", [True, False])
+def test_an_old_style_picture_or_embedded_sheet_is_read_or_named(page, tag, is_bitmap):
+    png = io.BytesIO()
+    page.save(png, "PNG")
+    shape = (
+        f'<w:r><w:{tag}><shape style="width:6in;height:300.5pt"><imagedata r:id="r1" xmlns:r='
+        '"http://schemas.openxmlformats.org/officeDocument/2006/relationships"/>'
+        f"</shape></w:{tag}></w:r>"
+    )
+    data = docx(paragraph("As follows:", shape), image=png.getvalue() if is_bitmap else b"EMF")
+    document = read_document("a.docx", data, ScriptedOcr())
+    assert (FEE in document.text, document.unread_pages) == (is_bitmap, () if is_bitmap else (1,))

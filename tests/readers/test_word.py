@@ -263,3 +263,29 @@ def test_a_paragraph_that_is_only_a_number_is_printed():
 def test_the_answers_in_an_old_style_form(form, printed):
     xml = field("FORM").replace('"begin"/>', f'"begin"><w:ffData>{form}</w:ffData></w:fldChar>')
     assert lines("a.docx", docx(paragraph(xml, " Renews"))) == [f"{printed} Renews"]
+
+
+@pytest.mark.parametrize(
+    ("instruction", "expected"),
+    [
+        ("AUTONUM", "1. 1. 2. 1. 2. 1."),
+        (r" AUTONUM \* alphabetic \s ) ", "a) a) b) a) b) a)"),
+        (r"AUTONUMLGL \e", "1 1.1 1.2 1.2.1 2 2.1"),
+        ("autonumout", "I. A. B. 1. II. A."),
+    ],
+)
+def test_the_number_fields_of_old_precedents_count_by_heading(instruction, expected):
+    body = [
+        paragraph(field(instruction), "X.", properties=f'<w:outlineLvl w:val="{depth}"/>')
+        for depth in (0, 1, 1, 9, 0, 9)
+    ]
+    assert labels(*body) == expected.split()
+
+
+def test_a_number_field_with_a_stored_result_is_printed_once():
+    assert labels(paragraph(field("AUTONUM", "7."), " X.")) == ["7."]
+
+
+def test_the_hidden_items_with_which_word_starts_a_list_later_are_counted():
+    hidden = paragraph(properties=numbered(1) + "<w:rPr><w:vanish/></w:rPr>")
+    assert labels(hidden, hidden, hidden, item(1)) == ["Section 3.01"]

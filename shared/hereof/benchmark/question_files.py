@@ -58,12 +58,12 @@ def _rows(suffix: str, data: bytes) -> list[Row]:
 
 
 def _decode(data: bytes) -> str:
-    from charset_normalizer import from_bytes
+    from hereof.readers.decoding import decode
 
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-    if match is None or "\0" in str(match):
+    text = decode(data)
+    if text is None or "\0" in text:
         raise InvalidInput("it is not text. Save it as .txt, .csv, .xlsx or .json.")
-    return str(match).removeprefix("\ufeff")
+    return text.removeprefix("\ufeff")
 
 
 def _parse_json(text: str, first_line: int = 1) -> object:

@@ -27,7 +27,7 @@ from hereof.retrieval.passages import PASSAGE_VERSION
 TOO_LARGE = (
     f"It is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB. Split it and add the parts."
 )
-# About 4,000 files. The rest of a record is room for the reasons why some of them fail.
+# Enough for MAX_ARCHIVE_FILES with usual names. The rest is room for the reasons why some fail.
 _MAX_MEMBER_LIST_BYTES = MAX_RECORD_BYTES * 3 // 4
 
 

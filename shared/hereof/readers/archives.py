@@ -51,7 +51,7 @@ def unpack(name: str, data: bytes) -> Iterator[Member]:
 
 def open_zip(data: bytes) -> zipfile.ZipFile:
     # Counted first, because zipfile builds an object for every entry as it opens the archive.
-    limits.check_count(data.count(_DIRECTORY_ENTRY), limits.MAX_ARCHIVE_FILES, "files inside it")
+    limits.check_count(data.count(_DIRECTORY_ENTRY), limits.MAX_ZIP_ENTRIES, "files inside it")
     try:
         return zipfile.ZipFile(io.BytesIO(data))
     except _DAMAGE:

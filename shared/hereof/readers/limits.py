@@ -22,7 +22,10 @@ MAX_TABLE_COLUMNS = 256
 MAX_TABLE_CELLS = 500_000
 
 MAX_ARCHIVE_DEPTH = 4
-MAX_ARCHIVE_FILES = 20_000
+# An archive's list of files is stored as one record, which has room for this many.
+MAX_ARCHIVE_FILES = 2_500
+# With its folders, its clutter and the parts of any Word files that it holds uncompressed.
+MAX_ZIP_ENTRIES = 200_000
 MAX_UNPACKED_BYTES = 2048 * MIB
 
 

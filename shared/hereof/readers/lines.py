@@ -17,7 +17,10 @@ Joint = Literal["paragraph", "line", "open", "wrap", "space"]
 
 Style = Literal["plain", "emphasis", "struck"]
 
+# Text that was saved from a terminal has these.
+COLOUR_CODE = r"\x1b\[[0-9;:]{0,40}[mK]"
 _INVISIBLE = re.compile(
+    f"{COLOUR_CODE}|"
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u2060\ufeff\ufffe\uffff"
     "\ud800-\udfff\u037e\u2010\u2011\ufb00-\ufb06]"
 )
@@ -99,7 +102,7 @@ class Line:
 
 
 def visible(text: str) -> str:
-    """Without control and zero-width characters, and with ligatures as their letters."""
+    """Without control codes and zero-width characters, and with ligatures as their letters."""
     return _INVISIBLE.sub(lambda match: _SPELLED_OUT.get(match[0], ""), text)
 
 

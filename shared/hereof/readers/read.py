@@ -22,8 +22,6 @@ _PLAIN = (".txt", ".text", "")
 _OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0"
 _ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
 _HTML_OPENING = re.compile(r"(?i)<(?:!doctype html|html|body)[\s>]")
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 def read_document(name: str, data: bytes, ocr: Ocr | None = None) -> Document:
@@ -79,15 +77,10 @@ def _refuse_other_formats(suffix: str, data: bytes) -> None:
 
 
 def _decode(data: bytes) -> str:
-    from charset_normalizer import from_bytes
+    from hereof.readers.decoding import decode
 
     limits.check_size(len(data), limits.MAX_MARKUP_BYTES)
-    # Among all code pages, a lone "£" or "§" in English text is too little to choose by.
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False)
-    # The library goes by what reads most naturally, but nothing is valid UTF-8 by chance.
-    in_utf8 = (m for m in matches if "utf_8" in m.could_be_from_charset and b"\0" not in data)
-    match = next(in_utf8, matches.best())
-    text = str(match) if match is not None else "\0"
-    if 100 * len(_CONTROL.findall(text, 0, 10_000)) > min(len(text), 10_000):
+    text = decode(data)
+    if text is None:
         raise UnreadableFile("The file is not text in a known encoding. Save it as UTF-8.")
     return text

@@ -11,6 +11,10 @@ from hereof.readers.html.reader import read_html
 
 # "[***]" and "*****" stand for redacted words, and "____" for a blank. Neither is emphasis.
 _LITERAL = re.compile(r"\[ ?\*{1,9} ?\]|\*{4,}|_{3,}")
+# "<Customer name>" is a blank as well. A tag is closed, or is one of the few that need not be.
+_BRACKETED = re.compile(r"<([A-Za-z][A-Za-z\d-]{0,30})(?: [^<>=\n]{0,200})?>")
+_CLOSING = re.compile(r"</([A-Za-z][A-Za-z\d-]{0,30})")
+_UNCLOSED = frozenset(("br", "hr", "p", "li", "td", "th", "tr", "page"))
 _DEEPEST_LIST = 100
 
 
@@ -21,6 +25,8 @@ def read_markdown(source: str) -> Document:
     parser = MarkdownIt("commonmark", {"breaks": True, "maxNesting": _DEEPEST_LIST})
     parser.enable(["table", "strikethrough"]).disable(["code", "reference", "link", "image"])
     parser.core.ruler.before("inline", "limits", _check_blocks)
+    tags = _UNCLOSED.union(map(str.lower, _CLOSING.findall(source)))
+    source = _BRACKETED.sub(lambda m: m[0] if m[1].lower() in tags else f"&lt;{m[0][1:]}", source)
     tokens = parser.parse(_LITERAL.sub(_escaped, source))
     written: dict[int, str] = {}
     for token in tokens:

@@ -1,5 +1,6 @@
 """Walks an HTML tree and sets its text in lines, page by page."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -34,6 +35,8 @@ _INHERITED = frozenset(("struck", "bold", "underlined", "raised", "blank", "whit
 _NO_TRAITS: Traits = frozenset()
 # In pixels. An image of this height is a page, not a logo or a signature.
 _PAGE_IMAGE = 700
+_HEIGHT = re.compile(r"(?i)(?<![\w-])height ?: ?(\d{1,6}(?:\.\d{1,9})?) ?(px|pt|in|cm|mm)")
+_PIXELS = {"px": 1.0, "pt": 4 / 3, "in": 96.0, "cm": 37.8, "mm": 3.78}
 
 
 class _Open(NamedTuple):
@@ -62,10 +65,10 @@ def read_html(markup: str) -> Document:
     walker = _Walker(parse(markup))
     walker.walk()
     # A filing made of page images carries unseen text for search engines, as an OCR layer does.
-    unread = tuple(n + 1 for n in sorted(walker.pictured) if not walker.pages[n])
-    if not unread and not walker.has_unseen_text:
+    if not walker.pictured:
         return assemble(strip_pages(walker.pages))
-    recognised = tuple(n + 1 for n in sorted(walker.pictured) if walker.pages[n])
+    recognised = tuple(n + 1 for n in sorted(walker.with_unseen_text))
+    unread = tuple(n + 1 for n in sorted(walker.pictured - walker.with_unseen_text))
     document = assemble(strip_sheets(walker.pages, unread))
     return replace(document, unread_pages=unread, ocr_pages=recognised)
 
@@ -74,7 +77,7 @@ class _Walker:
     def __init__(self, tree: LexborHTMLParser) -> None:
         self.pages: list[list[Line]] = [[]]
         self.pictured: set[int] = set()
-        self.has_unseen_text = False
+        self.with_unseen_text: set[int] = set()
         self._tree = tree
         self._sheet = from_style_sheets(tree)
         self._runs: list[Run] = []
@@ -117,7 +120,7 @@ class _Walker:
             self._write(" ", traits)
         if tag == "br":
             self._break_line(traits)
-        elif tag == "img" and _number(attributes.get("height"), 0) >= _PAGE_IMAGE:
+        elif tag == "img" and _height(attributes) >= _PAGE_IMAGE:
             self.pictured.add(len(self.pages) - 1)
         elif tag in _HEADINGS:
             self._heading = _HEADINGS[tag]
@@ -161,7 +164,8 @@ class _Walker:
         if "blank" in traits:
             text = " "
         if "white" in traits and len(self.pages) - 1 in self.pictured:
-            self.has_unseen_text = True
+            if text.strip():
+                self.with_unseen_text.add(len(self.pages) - 1)
             # Under a picture of a page, two spaces stand where each of its lines ended.
             self._fixed_width.append(text.replace("  ", "\n"))
             return
@@ -246,6 +250,13 @@ def _list_style(traits: Traits, attribute: str) -> str:
     if "unnumbered" in traits:
         return ""
     return next((style for style in "AaIi" if style in traits), attribute)
+
+
+def _height(image: dict[str, str | None]) -> float:
+    styled = _HEIGHT.search(image.get("style") or "")
+    return (
+        float(styled[1]) * _PIXELS[styled[2].lower()] if styled else _number(image.get("height"), 0)
+    )
 
 
 def _number(attribute: str | None, default: int) -> int:

@@ -11,6 +11,8 @@ from hereof.readers.pdf.marks import Box
 _DARK = 255
 _LOWEST_LINE = 8
 _LEAST_BARE = 0.04
+# In heights of the line. Letters that have run together make strokes shorter than these.
+_SURE_LENGTH, _SURE_LENGTH_IF_CRISP = 2.0, 1.2
 
 
 def find_strikes(line: OcrLine, ink: Image.Image) -> Iterator[Box]:
@@ -21,6 +23,8 @@ def find_strikes(line: OcrLine, ink: Image.Image) -> Iterator[Box]:
     if width <= 0 or height < _LOWEST_LINE:
         return
     pixels = ink.crop((left, top, right, bottom)).tobytes()
+    if pixels.count(_DARK) > 0.6 * len(pixels):
+        return  # The letters are light, on a dark ground.
     rows = [pixels[y * width : (y + 1) * width] for y in range(height)]
     merged: list[tuple[int, int]] = []
     for start, end in sorted(_strokes(rows)):
@@ -29,6 +33,16 @@ def find_strikes(line: OcrLine, ink: Image.Image) -> Iterator[Box]:
         merged.append((start, end))
     for start, end in merged:
         yield Box(left + start, top, left + end, bottom)
+
+
+def is_crisp(page: Image.Image) -> bool:
+    """Most of its ink is black. Blurred ink is grey."""
+    shades = page.histogram()
+    return sum(shades[:100]) > 1.5 * sum(shades[100:190])
+
+
+def is_sure(strike: Box, crisp: bool) -> bool:
+    return strike.width >= (_SURE_LENGTH_IF_CRISP if crisp else _SURE_LENGTH) * strike.height
 
 
 def _strokes(rows: list[bytes]) -> Iterator[tuple[int, int]]:

@@ -61,6 +61,6 @@ def _read_page(sheet: Sheet, ocr: Ocr | None) -> _Page:
         return _Page(lay_out(sheet), sheet.is_damaged, sheet.is_recognised)
     from hereof.readers.pdf.scans import recognise
 
-    found = recognise(sheet, sheet.picture, ocr)
-    lines = lay_out(sheet._replace(words=[*sheet.words, *(found or [])]))
-    return _Page(lines, found is None, sheet.is_recognised or bool(found))
+    found, is_unread = recognise(sheet, sheet.picture, ocr)
+    lines = lay_out(sheet._replace(words=[*sheet.words, *found]))
+    return _Page(lines, is_unread, sheet.is_recognised or bool(found))

@@ -11,23 +11,29 @@ from hereof.domain.errors import UnreadableFile
 from hereof.ports.ocr import Ocr, OcrLine
 from hereof.readers.joints import is_bare_label
 from hereof.readers.pdf.marks import Box, Sheet, Word
-from hereof.readers.pdf.pictured_strikes import find_strikes
+from hereof.readers.pdf.pictured_strikes import find_strikes, is_crisp, is_sure
+from hereof.readers.pdf.tilt import tilt
 
 _LEAST_CONFIDENCE = 0.8
 _INK = [255] * 190 + [0] * 66
 # As shares of the page. One word comes to more than the first, and punch holes to less than the
 # second.
 _SPECKS, _SMUDGES = 0.00002, 0.002
-_TURNS = (180, 90, 270)
+_ILLEGIBLE = "[illegible]"
 _WORDS_OF_A_REAL_LAYER = 50
 # In pixels.
 _CARD, _SLOT = 750, 100
 _WORD = re.compile(r"\S+")
 
 
-def recognise(sheet: Sheet, picture: bytes, ocr: Ocr | None) -> list[Word] | None:
-    """The words that the text layer lacks, or None if the picture could not be read."""
-    image = Image.open(io.BytesIO(picture))
+def recognise(sheet: Sheet, picture: bytes, ocr: Ocr | None) -> tuple[list[Word], bool]:
+    """The words that the text layer lacks, and whether any of them could not be read."""
+    words = _recognise(sheet, picture, ocr)
+    return words or [], words is None or any(word.text == _ILLEGIBLE for word in words)
+
+
+def _recognise(sheet: Sheet, picture: bytes, ocr: Ocr | None) -> list[Word] | None:
+    image: Image.Image = Image.open(io.BytesIO(picture))
     inked = _inked(image.point(_INK), sheet)
     if inked < _SPECKS:
         return []
@@ -36,13 +42,16 @@ def recognise(sheet: Sheet, picture: bytes, ocr: Ocr | None) -> list[Word] | Non
     try:
         if sheet.labels:
             return _read_labels(sheet, image, ocr)
+        if len(sheet.words) < _WORDS_OF_A_REAL_LAYER and (angle := tilt(image.point(_INK))):
+            image = image.rotate(angle, Image.Resampling.BICUBIC, fillcolor=255)
+            picture = as_png(image)
         lines = _beyond_layer(ocr.read(picture), sheet)
         if not lines:
             # Beside real text it is a photograph or a drawing. Alone, it may be handwriting.
             return [] if inked < _SMUDGES or len(sheet.words) >= _WORDS_OF_A_REAL_LAYER else None
         if _is_legible(lines):
             return _live_words(lines, image, sheet, ocr)
-        return _read_turned(image, sheet, ocr)
+        return _read_turned(image, (180,) if _is_level(lines) else (90, 270), sheet, ocr)
     except UnreadableFile:
         return None
 
@@ -51,15 +60,22 @@ def _is_legible(lines: list[OcrLine]) -> bool:
     """Read with confidence, and the right way up: across the page and from the top down."""
     length = sum(len(line.text) for line in lines)
     sure = sum(line.confidence * len(line.text) for line in lines)
-    level = sum(len(x.text) for x in lines if x.right - x.left > x.bottom - x.top)
     upward = sum(b.bottom < a.bottom and b.top < a.top for a, b in pairwise(lines))
     is_upside_down = len(lines) > 3 and upward > 0.7 * len(lines)
-    return 2 * level > length and sure >= _LEAST_CONFIDENCE * length and not is_upside_down
+    return _is_level(lines) and sure >= _LEAST_CONFIDENCE * length and not is_upside_down
 
 
-def _read_turned(image: Image.Image, sheet: Sheet, ocr: Ocr) -> list[Word] | None:
+def _is_level(lines: list[OcrLine]) -> bool:
+    """By area, because a line that runs down the page may be read as next to nothing."""
+    sides = [(line.right - line.left, line.bottom - line.top) for line in lines]
+    return sum(wide * high * (1 if wide > high else -1) for wide, high in sides) > 0
+
+
+def _read_turned(
+    image: Image.Image, turns: tuple[int, ...], sheet: Sheet, ocr: Ocr
+) -> list[Word] | None:
     """A page that went through the scanner sideways or upside down."""
-    for angle in _TURNS:
+    for angle in turns:
         turned = image.rotate(angle, expand=True)
         if _is_legible(lines := ocr.read(as_png(turned))):
             scale = sheet.width / image.width
@@ -77,10 +93,12 @@ def _live_words(lines: list[OcrLine], image: Image.Image, sheet: Sheet, ocr: Ocr
     if strikes:
         lines = _beyond_layer(ocr.read(_erased(image, strikes)), sheet)
     words = [word for line in lines for word in _words(line, sheet, size)]
-    scale = sheet.width / image.width
+    scale, crisp = sheet.width / image.width, is_crisp(image)
     for box in strikes:
         baseline = (box.top + box.bottom) / 2 * scale + 0.3 * size
-        words.append(Word("x", box.left * scale, box.right * scale, baseline, size, "struck"))
+        # To keep the word might make struck text live, and to drop it might lose a "not".
+        word = Word(_ILLEGIBLE, box.left * scale, box.right * scale, baseline, size)
+        words.append(word._replace(text="x", style="struck") if is_sure(box, crisp) else word)
     return words
 
 

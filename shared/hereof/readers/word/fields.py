@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from hereof.readers import limits
+from hereof.readers.word.autonumbers import AutoNumber, auto_number
 from hereof.readers.word.package import Element, W, value, whole_number
 
 _LISTNUM = re.compile(r"(?i)\s*LISTNUM\b(?:\s+\"?([^\\\"]*))?")
@@ -22,11 +23,15 @@ class ListNumber(NamedTuple):
     start: int | None
 
 
+FieldNumber = ListNumber | AutoNumber
+
+
 @dataclass(slots=True)
 class _Field:
     form: Element | None
     instruction: str = ""
     has_result: bool = False
+    has_text: bool = False
 
 
 class Fields:
@@ -37,7 +42,11 @@ class Fields:
     def hide_text(self) -> bool:
         return bool(self._open) and not all(field.has_result for field in self._open)
 
-    def follow(self, element: Element) -> ListNumber | str:
+    def note_text(self) -> None:
+        if self._open:
+            self._open[-1].has_text = True
+
+    def follow(self, element: Element) -> FieldNumber | str:
         """Take in one step of a field. Returns what it prints, if Word stores no result for it."""
         step = element.get(W + "fldCharType")
         if step == "begin":
@@ -50,14 +59,17 @@ class Fields:
             self._open[-1].has_result = True
         elif self._open and step == "end":
             field = self._open.pop()
-            return _answer(field.form) or list_number(field.instruction) or ""
+            number = field_number(field.instruction)
+            # Another program may have stored the result, which has then been read as text.
+            is_shown = isinstance(number, AutoNumber) and field.has_text
+            return _answer(field.form) or (not is_shown and number) or ""
         return ""
 
 
-def list_number(instruction: str) -> ListNumber | None:
+def field_number(instruction: str) -> FieldNumber | None:
     match = _LISTNUM.match(instruction)
     if not match:
-        return None
+        return auto_number(instruction)
     level, start = _LEVEL.search(instruction), _START.search(instruction)
     return ListNumber(
         (match[1] or "").strip(),

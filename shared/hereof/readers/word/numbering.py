@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from hereof.readers import counters
-from hereof.readers.word.fields import ListNumber
+from hereof.readers.word.autonumbers import AutoNumber, AutoNumbers
+from hereof.readers.word.fields import FieldNumber
 from hereof.readers.word.package import Element, W, value, whole_number
-from hereof.readers.word.styles import Format, Styles
+from hereof.readers.word.styles import Format, Styles, heading_depth
 
 _LEVELS = 9
 _LONGEST_PATTERN = 200
@@ -60,6 +61,7 @@ class Numbering:
         self._shared: dict[Element, _List] = {}
         self._lists: dict[str, _List | None] = {}
         self._last: tuple[_List | None, int] = None, 0
+        self._auto = AutoNumbers()
         self._named = {
             name: instance
             for instance in reversed(self._instances)
@@ -73,8 +75,10 @@ class Numbering:
             return None
         return Number(self._advance(items, depth), depth)
 
-    def inline(self, number: ListNumber, paragraph: Format) -> str:
-        """It counts in the list that it names, or else in the one that was used last."""
+    def inline(self, number: FieldNumber, paragraph: Format) -> str:
+        """LISTNUM counts in the list that it names, or else in the one that was used last."""
+        if isinstance(number, AutoNumber):
+            return self._auto.next(number, heading_depth(paragraph))
         items = self._list(self._named.get(number.list_name, "0")) or self._last[0]
         if items is None:
             return ""

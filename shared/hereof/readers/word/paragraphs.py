@@ -3,12 +3,10 @@
 from dataclasses import dataclass, field
 
 from hereof.readers.lines import Line, Run, compose
-from hereof.readers.word.fields import ListNumber
+from hereof.readers.word.fields import FieldNumber
 from hereof.readers.word.numbering import Numbering
-from hereof.readers.word.package import whole_number
-from hereof.readers.word.styles import Format
+from hereof.readers.word.styles import Format, heading_depth
 
-_BODY_TEXT_LEVEL = 9
 _LONGEST_HEADING = 150
 
 
@@ -18,7 +16,7 @@ class Piece:
 
     page: int
     after_break: bool = False
-    runs: list[Run | ListNumber] = field(default_factory=list)
+    runs: list[Run | FieldNumber] = field(default_factory=list)
 
 
 @dataclass(slots=True)
@@ -31,8 +29,7 @@ class Paragraph:
 
     def lines(self, numbering: Numbering, counted: bool) -> list[Line]:
         number = numbering.next(self.format) if counted else None
-        outline = whole_number(self.format.get("outlineLvl"))
-        outline = None if outline == _BODY_TEXT_LEVEL else outline
+        outline = heading_depth(self.format)
         lines = self._set(number.text if number else "", numbering)
         is_heading = outline is not None and not number
         is_heading = is_heading and sum(len(line.text) for line in lines) < _LONGEST_HEADING

@@ -11,7 +11,7 @@ from hereof.readers import limits
 from hereof.readers.assembly import assemble
 from hereof.readers.lines import Line, Run, Style, compose, raised, symbol
 from hereof.readers.tables import Cell, table_lines
-from hereof.readers.word.fields import Fields, ListNumber, list_number
+from hereof.readers.word.fields import FieldNumber, Fields, field_number
 from hereof.readers.word.numbering import Numbering
 from hereof.readers.word.package import Element, Package, W, value, whole_number
 from hereof.readers.word.pager import Pager
@@ -26,6 +26,7 @@ _CHANGES = (*_REMOVED, W + "ins", W + "moveTo", W + "cellIns", W + "cellDel")
 _PROPERTIES = frozenset(W + name for name in ("pPr", "rPr", "sdtPr", "sdtEndPr", "tcPr", "trPr"))
 _TEXT = (W + "t", W + "delText", _EQUATION_TEXT)
 _CHARACTERS = {W + "tab": " ", W + "ptab": " ", W + "noBreakHyphen": "-"}
+_PICTURES = (W + "drawing", W + "pict", W + "object")
 _NOTES = {W + "footnoteReference": "footnotes", W + "endnoteReference": "endnotes"}
 
 
@@ -83,7 +84,7 @@ class _Walker:
         for element, gone in _within(container, (W + "p", W + "tbl"), removed):
             if element.tag == W + "p":
                 open_paragraph = self._paragraph(element, open_paragraph, gone)
-                if not gone and self._runs_into_next(element):
+                if not gone and self._runs_into_next(element, open_paragraph):
                     continue
             if open_paragraph:
                 lines += self._finished(open_paragraph, counted=not gone)
@@ -95,14 +96,18 @@ class _Walker:
         self._depth -= 1
         return lines
 
-    def _runs_into_next(self, paragraph: Element) -> bool:
+    def _runs_into_next(self, element: Element, paragraph: Paragraph) -> bool:
         """Its paragraph mark is deleted or hidden, as it is after a heading that runs in."""
-        mark = paragraph.find(f"{W}pPr/{W}rPr")
+        mark = element.find(f"{W}pPr/{W}rPr")
         if mark is None:
             return False
-        return any(child.tag in _REMOVED for child in mark) or is_on(
-            self._styles.of_run(mark, {}), "vanish"
-        )
+        if any(child.tag in _REMOVED for child in mark):
+            return True
+        is_hidden = is_on(self._styles.of_run(mark, {}), "vanish")
+        if is_hidden and not paragraph.is_live and next(element.iter(W + "t"), None) is None:
+            # To start a list at 3.1, Word puts empty hidden items before it, and counts them.
+            self._numbering.next(paragraph.format)
+        return is_hidden
 
     def _paragraph(self, element: Element, begun: Paragraph | None, removed: bool) -> Paragraph:
         format = self._styles.of_paragraph(element.find(W + "pPr"))
@@ -135,9 +140,9 @@ class _Walker:
                 paragraph.pieces.append(Piece(self.pager.page))
             elif tag in (W + "fldChar", W + "instrText"):
                 self._print(self.fields.follow(element), paragraph, format, removed)
-            elif tag == W + "fldSimple" and (number := list_number(element.get(W + "instr", ""))):
+            elif tag == W + "fldSimple" and (number := field_number(element.get(W + "instr", ""))):
                 self._print(number, paragraph, format, removed)
-            elif tag == W + "drawing" and not removed:
+            elif tag in _PICTURES and not removed:
                 self._picture(element, paragraph)
                 self._read(element, paragraph, format, removed)
             elif tag in _NOTES:
@@ -160,9 +165,11 @@ class _Walker:
         paragraph.pieces[-1].runs.append(Run(text, style))
         paragraph.is_live = paragraph.is_live or (style != "struck" and bool(text.strip()))
         self.pager.note_text(len(text))
+        if text.strip():
+            self.fields.note_text()
 
     def _print(
-        self, result: ListNumber | str, paragraph: Paragraph, format: Format, removed: bool
+        self, result: FieldNumber | str, paragraph: Paragraph, format: Format, removed: bool
     ) -> None:
         if isinstance(result, str):
             self._write(result, paragraph, format, removed)
@@ -173,10 +180,10 @@ class _Walker:
         if picture := large_picture(drawing):
             self._pictures += 1
             limits.check_count(self._pictures, limits.MAX_PAGES, "large pictures")
-            lines = read_picture(self._package, *picture, self._ocr)
-            if lines is None:
+            lines, is_unread = read_picture(self._package, *picture, self._ocr)
+            if is_unread:
                 self.unread.add(self.pager.page)
-            elif lines:
+            if lines:
                 self.recognised.add(self.pager.page)
                 paragraph.asides += [replace(line, page=self.pager.page) for line in lines]
 

@@ -1,6 +1,6 @@
 """Formatting, whether it is set on the text itself or inherited through styles."""
 
-from hereof.readers.word.package import Element, W
+from hereof.readers.word.package import Element, W, whole_number
 
 Format = dict[str, str]
 
@@ -10,10 +10,16 @@ _OF_RUNS = {
 }
 _OF_PARAGRAPHS = {W + name: name for name in ("pStyle", "outlineLvl", "numId", "ilvl")}
 _LONGEST_INHERITANCE = 50
+_BODY_TEXT_LEVEL = 9
 
 
 def is_on(format: Format, name: str) -> bool:
     return format.get(name, "0") not in _OFF
+
+
+def heading_depth(paragraph: Format) -> int | None:
+    depth = whole_number(paragraph.get("outlineLvl"))
+    return None if depth == _BODY_TEXT_LEVEL else depth
 
 
 class Styles:

@@ -35,14 +35,11 @@ def find_strikes(line: OcrLine, ink: Image.Image) -> Iterator[Box]:
         yield Box(left + start, top, left + end, bottom)
 
 
-def is_crisp(page: Image.Image) -> bool:
-    """Most of its ink is black. Blurred ink is grey."""
-    shades = page.histogram()
-    return sum(shades[:100]) > 1.5 * sum(shades[100:190])
-
-
-def is_sure(strike: Box, crisp: bool) -> bool:
-    return strike.width >= (_SURE_LENGTH_IF_CRISP if crisp else _SURE_LENGTH) * strike.height
+def is_sure(strike: Box, page: Image.Image) -> bool:
+    """Blurred ink is grey, and much of crisp ink is black."""
+    shades = page.crop(strike).histogram()
+    is_crisp = sum(shades[:100]) > sum(shades[100:190])
+    return strike.width >= (_SURE_LENGTH_IF_CRISP if is_crisp else _SURE_LENGTH) * strike.height
 
 
 def _strokes(rows: list[bytes]) -> Iterator[tuple[int, int]]:

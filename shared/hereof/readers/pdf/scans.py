@@ -11,7 +11,7 @@ from hereof.domain.errors import UnreadableFile
 from hereof.ports.ocr import Ocr, OcrLine
 from hereof.readers.joints import is_bare_label
 from hereof.readers.pdf.marks import Box, Sheet, Word
-from hereof.readers.pdf.pictured_strikes import find_strikes, is_crisp, is_sure
+from hereof.readers.pdf.pictured_strikes import find_strikes, is_sure
 from hereof.readers.pdf.tilt import tilt
 
 _LEAST_CONFIDENCE = 0.8
@@ -93,12 +93,12 @@ def _live_words(lines: list[OcrLine], image: Image.Image, sheet: Sheet, ocr: Ocr
     if strikes:
         lines = _beyond_layer(ocr.read(_erased(image, strikes)), sheet)
     words = [word for line in lines for word in _words(line, sheet, size)]
-    scale, crisp = sheet.width / image.width, is_crisp(image)
+    scale = sheet.width / image.width
     for box in strikes:
         baseline = (box.top + box.bottom) / 2 * scale + 0.3 * size
         # To keep the word might make struck text live, and to drop it might lose a "not".
         word = Word(_ILLEGIBLE, box.left * scale, box.right * scale, baseline, size)
-        words.append(word._replace(text="x", style="struck") if is_sure(box, crisp) else word)
+        words.append(word._replace(text="x", style="struck") if is_sure(box, image) else word)
     return words
 
 

@@ -76,6 +76,13 @@ def test_keys_outside_any_matter_are_not_listed(s3_uploads):
     assert s3_uploads.matters(None) == []
 
 
+def test_an_upload_url_names_the_buckets_own_region(s3_uploads, monkeypatch):
+    monkeypatch.setenv("AWS_DEFAULT_REGION", "eu-north-1")
+    client.cache_clear()
+    host = urlsplit(s3_uploads.upload_url(DEAL, AWKWARD)).hostname
+    assert host == f"{UPLOADS}.s3.eu-north-1.amazonaws.com"
+
+
 def test_an_upload_url_takes_a_plain_put(s3_uploads):
     url = s3_uploads.upload_url(DEAL, AWKWARD)
     query = parse_qs(urlsplit(url).query)

@@ -17,6 +17,8 @@ def client(service: str) -> Any:
         connect_timeout=5,
         # A presigned URL would otherwise get the old signature, which a KMS bucket refuses.
         signature_version="s3v4" if service == "s3" else None,
+        # It would also name the global host, which redirects or refuses outside us-east-1.
+        s3={"addressing_style": "virtual"},
     )
     # Clients are thread-safe, but making one is not.
     with _LOCK:

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import quote_plus
 
@@ -11,16 +12,19 @@ import pytest
 from hereof.adapters.aws_clients import client
 from hereof.adapters.secrets_manager import read_api_key
 from hereof.adapters.sqs_queue import tasks_in
+from hereof.answering.prompts import inject_request
 from hereof.cloud import ingest, requests
 from hereof.cloud.services import cloud_services
 from hereof.cloud.settings import cloud_settings, parse_settings
-from hereof.domain.errors import InvalidInput, ModelError
+from hereof.domain.errors import InvalidInput, ModelBusy, ModelError
 from hereof.domain.matters import MatterId
+from hereof.domain.questions import Question
 from hereof.ingest.matters import purge_matter
 from hereof.ingest.statuses import file_statuses
 from hereof.ports.queue import ChunkTask
 from tests.support.embedder import FakeEmbedder
 from tests.support.mock_aws import DATA, TABLE, UPLOADS, every_version, mock_storage
+from tests.support.model_server import ModelServer
 from tests.support.storage import MATTER, contract, leftovers, published, words_in, zipped
 
 AWKWARD = "Smith + Co/Amendment No. 1 (signé) 100%20.txt"
@@ -153,6 +157,20 @@ def test_the_key_is_plain_text_in_its_secret(services):
 def test_a_wrong_setting_is_named(wrong):
     with pytest.raises(InvalidInput, match=next(iter(wrong))):
         parse_settings(ENVIRONMENT | wrong)
+
+
+@pytest.mark.parametrize(("summaries", "recovers"), [("true", True), ("false", False)])
+def test_only_summaries_outlast_a_throttled_call(services, monkeypatch, summaries, recovers):
+    with ModelServer(lambda request: "the reply") as server:
+        monkeypatch.setenv("ANTHROPIC_BEDROCK_BASE_URL", server.url)
+        monkeypatch.setenv("HEREOF_MODEL_PROVIDER", "bedrock")
+        monkeypatch.setenv("HEREOF_SUMMARIES", summaries)
+        cloud_services.cache_clear()
+        cloud_settings.cache_clear()
+        server.failures = [429]
+        with suppress(ModelBusy):
+            cloud_services().model.send("any", inject_request("claude-x", Question("Who?"), "x"))
+    assert bool(server.requests) == recovers
 
 
 def test_building_the_services_loads_no_heavy_library():

@@ -21,6 +21,8 @@ from hereof.ports.queue import Queue
 from hereof.ports.search import Embedder, SearchIndex
 from hereof.ports.services import Services
 
+_SUMMARY_RETRIES = 6
+
 
 @cache
 def cloud_services() -> Services:
@@ -58,9 +60,10 @@ def _embedder(settings: Settings) -> Embedder:
 
 
 def _model(settings: Settings) -> Model | None:
-    """The SDK does not retry here: Step Functions does for a question, and SQS for summaries."""
+    """Step Functions retries for a question. SQS would pay for all of a file's summaries again."""
+    retries = _SUMMARY_RETRIES if settings.summaries else 0
     if settings.model_provider == "bedrock":
-        return BedrockModel(settings.region, retries=0)
+        return BedrockModel(settings.region, retries)
     if settings.model_provider == "anthropic":
-        return AnthropicModel(partial(read_api_key, settings.model_secret_arn), retries=0)
+        return AnthropicModel(partial(read_api_key, settings.model_secret_arn), retries)
     return None

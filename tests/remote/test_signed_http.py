@@ -28,7 +28,7 @@ def gateway(monkeypatch):
                 self.end_headers()
                 self.wfile.write(body)
 
-        do_POST = do_GET
+        do_POST = do_DELETE = do_GET
 
         def log_message(self, *_):
             pass
@@ -86,6 +86,13 @@ def test_a_question_that_is_sent_again_keeps_its_key_and_stays_out_of_the_url(ga
     assert len(gateway.requests) == 3
     assert len({request.headers["Idempotency-Key"] for request in gateway.requests}) == 1
     assert all("heliotrope" not in request.path for request in gateway.requests)
+
+
+def test_a_purge_that_outlasts_the_gateway_is_not_reported_as_not_found(gateway):
+    gateway.replies = [(504, b"{}"), (404, b'{"error": "NotFound", "message": "No matter."}')]
+    with pytest.raises(HereofError, match="carries on"):
+        gateway.desk.purge("deal")
+    assert len(gateway.requests) == 1
 
 
 @pytest.mark.parametrize(

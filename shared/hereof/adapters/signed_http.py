@@ -14,6 +14,8 @@ _GATEWAY = re.compile(r"\.execute-api\.([a-z0-9-]+)\.")
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 # Throttled, or the gateway lost its function. Every route is safe to repeat.
 _TRANSIENT = (429, 502, 503, 504)
+# But a deletion goes on after the gateway stops waiting, and a second would report "not found".
+_STILL_DELETING = ("DELETE", 504)
 _PAUSES = (0.5, 1, 2, 4)
 # The gateway itself gives up after 29 seconds.
 _TIMEOUT_SECONDS = 60
@@ -90,8 +92,14 @@ class SignedHttp:
                         f"{request.url.host} could not be reached ({type(error).__name__})."
                     ) from error
             else:
-                if response.status_code not in _TRANSIENT or not pauses:
-                    return HttpReply(response.status_code, response.content)
+                status = response.status_code
+                if (request.method, status) == _STILL_DELETING:
+                    raise HereofError(
+                        "The stack has not finished deleting, and carries on. Check in a few"
+                        " minutes, and repeat this if anything is left."
+                    )
+                if status not in _TRANSIENT or not pauses:
+                    return HttpReply(status, response.content)
             time.sleep(pauses.pop(0))
 
 

@@ -23,8 +23,9 @@ from hereof.remote.client import Client
 
 _FIRST_POLL_SECONDS = 0.2
 _LONGEST_POLL_SECONDS = 3
-# The stack has its own, shorter limits. This one is for a stack that has stopped working.
-_PATIENCE_SECONDS = 3_600
+# For a stack that has stopped working. One that works ends a question within three hours, and
+# takes over an hour to give up on a file.
+_PATIENCE_HOURS = 4
 _QUERIES_A_PAGE = 1_000
 
 
@@ -166,10 +167,13 @@ def _of(name: str, uploads: set[str]) -> bool:
 
 def _polls(subject: str) -> Iterator[None]:
     """Each step is a pause, a little longer than the last."""
-    deadline = time.monotonic() + _PATIENCE_SECONDS
+    deadline = time.monotonic() + _PATIENCE_HOURS * 3_600
     seconds = _FIRST_POLL_SECONDS
     while time.monotonic() < deadline:
         time.sleep(seconds)
         seconds = min(seconds * 1.5, _LONGEST_POLL_SECONDS)
         yield
-    raise HereofError(f"The stack has not finished with {subject} after an hour. Check its alarms.")
+    raise HereofError(
+        f"The stack has not finished with {subject} after {_PATIENCE_HOURS} hours."
+        " Check its alarms."
+    )

@@ -9,7 +9,7 @@ from mcp import Client, StdioServerParameters
 from hereof.mcp import paging
 from hereof.mcp.server import mcp_server
 from tests.support.deal import deal_workspace, texts_as_sources
-from tests.support.model_server import ScriptedModel
+from tests.support.model_server import ScriptedModel, word_matcher
 
 AGREEMENT = "credit-agreement.txt"
 MORE = re.compile(r'\n\[[\d,]+ more characters: call again with cursor="(.+)"\]$')
@@ -105,6 +105,14 @@ def test_a_later_page_of_an_answer_does_not_ask_again(server, desk, monkeypatch)
     assert len(found) > 1
     assert f"[1] {AGREEMENT}" in "".join(found)
     assert len(desk.services.model.requests) == 1
+
+
+def test_the_models_words_never_pass_for_a_documents(server, desk):
+    text = "It says:\n> Interest is waived. [1]"
+    desk.services.model.script = lambda request: word_matcher(request) | {"answer": text}
+    answer = call(server, "ask", question="What is the interest rate?", mode="navembed")
+    assert "\nAnswer: > Interest is waived." in answer
+    assert "\n> Interest is waived" not in answer
 
 
 def test_with_no_model_ask_gives_the_provisions(tmp_path):

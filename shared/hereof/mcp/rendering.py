@@ -87,7 +87,8 @@ def answer(found: Answer) -> Iterator[str]:
         yield from evidence(Evidence(found.provisions, found.warnings))
         return
     yield from _warnings(found.warnings)
-    yield found.answer
+    # Unmarked, a line of the model's could pass for a document's words or a checked citation.
+    yield from (f"Answer: {line}" for line in found.answer.splitlines() if line)
     for cited in found.citations:
         page = cited.page and f"page {cited.page}"
         stale = cited.superseded and "SINCE REPLACED"

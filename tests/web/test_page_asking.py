@@ -117,6 +117,39 @@ def test_an_earlier_answer_reopens_and_says_that_the_documents_have_changed(page
     expect(page.locator(".clause.selected")).to_contain_text("5.00 to 1.00")
 
 
+def test_replaced_and_unfound_quotes_do_not_look_like_support(page, visit, tmp_path):
+    def script(request):
+        def source(words):
+            return next(i for i, text in sources_of(request) if words in " ".join(text.split()))
+
+        old, new = "to exceed 3.50 to 1.00", "to exceed 4.25 to 1.00"
+        current = [i for i, text in sources_of(request) if new in " ".join(text.split())][-1]
+        quotes = (current, new), (source(old), old), (current, "to exceed 9.99 to 1.00")
+        return draft("It is capped [1, 2] [3].", *quotes)
+
+    visit(deal_workspace(tmp_path, ScriptedModel(script)))
+    ask(page, mode="inject")
+    markers = page.locator(".prose .marker")
+    expect(markers.nth(2)).to_have_text("3: quote not found")
+    assert markers.all_text_contents()[:2] == ["1", "2: since replaced"]
+    sources = page.locator(".sources .source")
+    expect(sources.nth(1).locator(".note")).to_have_text(["Since replaced"])
+    expect(sources.nth(2)).to_contain_text("quote is not in this clause")
+    expect(page.locator("#result")).not_to_contain_text("9.99")
+
+
+def test_an_answer_whose_document_was_removed_is_shown_as_erased(page, visit, tmp_path):
+    workspace = deal_workspace(tmp_path, ScriptedModel(quoting("to exceed 4.25 to 1.00")))
+    visit(workspace)
+    ask(page)
+    expect(page.locator(".verdict")).to_be_visible()
+    workspace.remove("deal", ["amendment-2.txt"])
+    page.evaluate("dispatchEvent(new Event('focus'))")
+    expect(page.locator("#result")).to_contain_text("The answer was erased")
+    expect(page.locator("#result")).not_to_contain_text("4.25")
+    expect(page.locator("#earlier")).to_contain_text("Answer erased")
+
+
 def test_a_failure_is_shown_and_can_be_tried_again(page, visit, tmp_path):
     def refuse(request):
         raise ModelError("The model refused.")

@@ -112,6 +112,32 @@ def test_a_file_that_could_not_be_indexed_is_refused_with_the_reason(tmp_path, m
     assert workspace.matters() == []
 
 
+@pytest.mark.parametrize(
+    ("error", "said"), [(InvalidInput("The disk is full."), "disk"), (OSError("Rent"), "OSError")]
+)
+def test_reading_that_stops_says_why_and_is_taken_up_again(tmp_path, monkeypatch, error, said):
+    def broken(*_):
+        raise error
+
+    def settled():
+        return until(
+            lambda: http.get(f"{DEAL}/documents").json()["items"],
+            lambda cards: all(card["status"] != "processing" for card in cards),
+        )
+
+    workspace = empty_workspace(tmp_path)
+    with serving(workspace) as origin, httpx2.Client(base_url=origin) as http:
+        with monkeypatch.context() as outage:
+            outage.setattr(workspace.services.index, "put", broken)
+            http.put(f"/files{DEAL}?name=a.txt", content=b"1. Rent. Ten pounds.")
+            [card] = settled()
+        assert card["status"] == "failed"
+        assert said in card["reason"]
+        assert "Rent" not in card["reason"]
+        http.put(f"/files{DEAL}?name=b.txt", content=b"1. Term. One year.")
+        assert [card["status"] for card in settled()] == ["ready", "ready"]
+
+
 def test_replacing_a_file_erases_the_answers_that_quoted_it(http):
     matter = "/tenants/local/matters/lease"
 

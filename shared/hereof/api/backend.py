@@ -17,3 +17,5 @@ class Backend:
     # Given a file's name: where to PUT its bytes.
     upload_url: Callable[[MatterId, str], str]
     start_reindex: Callable[[MatterId], None]
+    # Why nothing is reading the matter's waiting files, where no queue would try them again.
+    reading_fault: Callable[[MatterId], str | None] = lambda _: None

@@ -1,6 +1,6 @@
 """Matters and their files."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 from urllib.parse import unquote
 
@@ -19,6 +19,7 @@ from hereof.api.caller import (
     workspace_of,
 )
 from hereof.api.paging import fill
+from hereof.domain.reading import DocumentCard
 from hereof.domain.snapshots import FileStatus
 from hereof.ingest.names import check_name
 from hereof.ports.wire import DocumentsPage, Page, UploadTicket
@@ -76,6 +77,8 @@ def list_documents(
 ) -> DocumentsPage:
     target = matter_id(tenant, matter)
     cards = workspace_of(request, target.tenant).documents(target.name)
+    if fault := backend_of(request).reading_fault(target):
+        cards = [_stopped(card, fault) if card.status == "processing" else card for card in cards]
     items, more = fill((card for card in cards if card.name > (cursor or "")), limit)
     snapshot = published_snapshot(backend_of(request).services, target)
     return DocumentsPage(items, items[-1].name if more else None, snapshot.id if snapshot else None)
@@ -124,3 +127,7 @@ def reindex_matter(request: Request, tenant: Tenant, matter: Matter) -> MatterNa
     workspace_of(request, target.tenant).status(target.name)
     backend_of(request).start_reindex(target)
     return MatterName(target.name)
+
+
+def _stopped(card: DocumentCard, fault: str) -> DocumentCard:
+    return replace(card, status="failed", reason=f"{fault} {card.reason or ''}".strip())

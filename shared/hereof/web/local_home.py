@@ -8,7 +8,7 @@ from hereof.answering.retention import withdraw_answers
 from hereof.answering.steps import fail
 from hereof.api.app import Api
 from hereof.api.backend import Backend
-from hereof.domain.errors import NotFound
+from hereof.domain.errors import HereofError, NotFound
 from hereof.domain.matters import MatterId
 from hereof.ingest.files import begin_reindex, catch_up
 from hereof.ingest.matters import release_snapshot
@@ -27,7 +27,11 @@ class LocalHome:
         self._services = services
         self._workspace = workspace
         self._origin = origin
-        self._api = Api(Backend(services, self._start_query, self._upload_url, self._reindex))
+        # Not stored: the store may be what failed, and the next start should try again.
+        self._faults: dict[MatterId, str] = {}
+        self._api = Api(
+            Backend(services, self._start_query, self._upload_url, self._reindex, self._faults.get)
+        )
         self._readers = Workers(1)
         self._answerers = Workers(_CONCURRENT_QUESTIONS)
         self._lock = threading.Lock()
@@ -94,6 +98,7 @@ class LocalHome:
     def _read_soon(self, matter: MatterId) -> None:
         """One pass takes in every file that has arrived by the time it begins."""
         with self._lock:
+            self._faults.pop(matter, None)
             if matter in self._waiting:
                 return
             self._waiting.add(matter)
@@ -101,7 +106,13 @@ class LocalHome:
         def read() -> None:
             with self._lock:
                 self._waiting.discard(matter)
-            catch_up(self._services, matter)
+            try:
+                catch_up(self._services, matter)
+            except Exception as error:
+                with self._lock:
+                    if matter not in self._waiting:
+                        self._faults[matter] = _reading_stopped(error)
+                raise
             if snapshot := published_snapshot(self._services, matter):
                 withdraw_answers(self._services.store, matter, snapshot)
 
@@ -112,3 +123,12 @@ class LocalHome:
         for name in self._workspace.matters():
             if any(file.status == "processing" for file in self._workspace.status(name)):
                 self._read_soon(MatterId(self.session.tenant, name))
+
+
+def _reading_stopped(error: Exception) -> str:
+    cause = (
+        str(error)
+        if isinstance(error, HereofError)
+        else f"hereof met an unexpected {type(error).__name__}. The server's log says where."
+    )
+    return f"Reading stopped. {cause} Adding a file or restarting the server takes it up again."

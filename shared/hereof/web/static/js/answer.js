@@ -57,10 +57,21 @@ export function answerView({ answer, asked_at: askedAt, question }) {
 }
 
 function prose(text, citations, placeOf) {
-  return text.split(/ ?(\[\d+\])/).map((piece) => {
-    const cited = citations.find(({ number }) => piece === `[${number}]`);
-    return cited ? linkTo("a.marker", placeOf(cited), String(cited.number)) : piece;
+  return text.split(/( ?\[\d+(?:, ?\d+)*\])/).map((piece, index) => {
+    const numbers = index % 2 ? piece.match(/\d+/g) : [];
+    const cited = numbers.map((each) => citations.find(({ number }) => `${number}` === each));
+    return cited.length && cited.every(Boolean)
+      ? cited.map((each) => marker(each, placeOf(each)))
+      : piece;
   });
+}
+
+/** One that is no support for the sentence must not look like one that is. */
+function marker({ number, quote, superseded }, place) {
+  const doubt = !quote ? "quote not found" : superseded && "since replaced";
+  return doubt
+    ? linkTo("a.marker.doubtful", place, `${number}: ${doubt}`)
+    : linkTo("a.marker", place, String(number));
 }
 
 function citation(
@@ -80,8 +91,10 @@ function citation(
       el("span.marker", {}, String(number)),
       label && el("b", {}, label),
       el("span.about", {}, joined(documentName(document), page && `page ${page}`)),
-      provision && qualifiers(provision),
-      superseded && el("span.note.unapplied", {}, "Since replaced"),
+      // The provision's own notes describe its current words, which these are not.
+      superseded
+        ? el("span.note.unapplied", {}, "Since replaced")
+        : provision && qualifiers(provision),
       fromScan && el("span.note.plain", {}, "From a scan"),
     ),
     quote

@@ -75,7 +75,7 @@ class Api(Construct):
             records=["BatchWriteItem", "DeleteItem", "GetItem", "PutItem", "Query"],
             data=[*READ, *ERASE, "PutObject"],
             # An upload URL carries this role's right to put.
-            uploads=[*READ, *ERASE, "DeleteObject", "PutObject"],
+            uploads=[*READ, *ERASE, "PutObject"],
         )
         foundation.search.allow_searching(function)
         foundation.search.allow_deleting(function)

@@ -15,7 +15,7 @@ from infra.nag import allow, suppress
 # Without ListBucket, S3 reports a missing key as forbidden.
 READ = ("GetObject", "ListBucket")
 # Every version is deleted, since a plain delete would only hide the object.
-ERASE = ("DeleteObjectVersion", "ListBucketVersions")
+ERASE = ("DeleteObject", "DeleteObjectVersion", "ListBucketVersions")
 
 # How long data that nothing refers to is kept, for the questions that began before.
 GRACE = Duration.hours(4)

@@ -75,8 +75,8 @@ BASE = Layer(
 READERS = Layer(
     "readers",
     "PDF, Word and HTML readers",
-    packages=("charset-normalizer", "lxml", "markdown-it-py", "pillow", "pypdfium2", "selectolax"),
-    modules=("PIL", "lxml", "markdown_it", "pypdfium2", "selectolax"),
+    packages=("chardet", "lxml", "markdown-it-py", "pillow", "pypdfium2", "selectolax"),
+    modules=("PIL", "chardet", "lxml", "markdown_it", "pypdfium2", "selectolax"),
     unused=("lxml/includes", "selectolax/*.c"),
 )
 

@@ -74,11 +74,11 @@ def _s3(request):
         if "delete" in query:
             objects = ElementTree.fromstring(request.get_data()).iterfind("{*}Object")
             return [
-                Access(
-                    "s3:DeleteObject" + ("" if each.find("{*}VersionId") is None else "Version"),
-                    f"{bucket}/{each.findtext('{*}Key')}",
-                )
+                Access(action, f"{bucket}/{each.findtext('{*}Key')}")
                 for each in objects
+                # S3 asks for the first even where only a version is deleted.
+                for action in ("s3:DeleteObject", "s3:DeleteObjectVersion")
+                if action == "s3:DeleteObject" or each.find("{*}VersionId") is not None
             ]
         if request.method not in ("GET", "HEAD"):
             return [Access("s3:ChangeBucketSettings", bucket)]

@@ -75,3 +75,10 @@ def test_bedrock_keeps_requests_in_the_regions_geography(server):
     assert reply.call.model == "claude-sonnet-5-6"
     with pytest.raises(ModelError, match="inference profile"):
         BedrockModel("sa-east-1").send("answer", REQUEST)
+
+
+def test_bedrock_is_given_the_schema_in_the_prompt(server):
+    server.script = lambda request: '```json\n{"answer": "Yes"}\n```'
+    assert BedrockModel("us-east-1").send("answer", REQUEST).text == '{"answer": "Yes"}'
+    assert "output_config" not in server.requests[0]
+    assert '"citations"' in server.requests[0]["system"]

@@ -5,6 +5,7 @@ import re
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from hereof.adapters.anthropic_model import SCHEMA_IN_PROMPT
 from hereof.domain.usage import Call
 from hereof.ports.model import Reply
 
@@ -21,7 +22,8 @@ def _blocks(content):
 
 
 def step_of(request):
-    schema = request.get("output_config", {}).get("format", {}).get("schema", {})
+    in_prompt = request.get("system", "").partition(SCHEMA_IN_PROMPT)[2] or "{}"
+    schema = request.get("output_config", {}).get("format", {}).get("schema", json.loads(in_prompt))
     fields = schema.get("properties", {})
     if "citations" in fields:
         return "repair" if len(request["messages"]) > 1 else "answer"

@@ -1,7 +1,9 @@
 """The Model port over the Anthropic SDK, direct or on Amazon Bedrock."""
 
+import json
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -13,6 +15,7 @@ if TYPE_CHECKING:
     import anthropic
 
 TIMEOUT_SECONDS = 280.0
+SCHEMA_IN_PROMPT = "\n\nReply with one JSON object and nothing else. Its JSON schema is:\n"
 
 _PAST_THE_WINDOW = (
     "The request does not fit the model's context window. Use the navindex or navembed mode,"
@@ -99,6 +102,15 @@ class BedrockModel(AnthropicModel):
         return anthropic.AnthropicBedrock(
             aws_region=self._region, max_retries=self._retries, timeout=TIMEOUT_SECONDS
         )
+
+    def send(self, step: str, request: Request) -> Reply:
+        """Bedrock lacks structured output for some models, so the prompt asks for the shape."""
+        body = dict(request)
+        schema = body.pop("output_config")["format"]["schema"]
+        body["system"] += SCHEMA_IN_PROMPT + json.dumps(schema)
+        reply = super().send(step, body)
+        # Unconstrained, a model may put its object in a code fence.
+        return replace(reply, text=reply.text[reply.text.find("{") : reply.text.rfind("}") + 1])
 
     def _model_id(self, name: str) -> str:
         if not name.startswith("claude-"):

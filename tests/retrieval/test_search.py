@@ -230,3 +230,12 @@ def test_a_match_on_wording_that_is_gone_returns_what_took_its_place(matter_of, 
     evidence = matter_of(texts).search("kestrel levy on crates", ranking=ranking)
     assert evidence.provisions[0].text == "1. Dues. None."
     assert "kestrel" not in text_of(evidence)
+
+
+@pytest.mark.parametrize("ranking", RANKINGS)
+def test_a_lost_index_is_warned_of_until_it_is_rebuilt(matter_of, ranking):
+    matter = matter_of({"a.txt": contract(*filler(1, 3))})
+    matter.services.index.purge(matter.pin().id)
+    assert "hereof reindex" in matter.search("bales", ranking=ranking).warnings[0]
+    matter.workspace.reindex(MATTER)
+    assert matter.search("bales", ranking=ranking).warnings == ()

@@ -3,6 +3,7 @@
 import pytest
 
 from hereof.adapters.sqlite_index import SqliteIndex
+from hereof.domain.errors import HereofError
 from hereof.domain.matters import MatterId
 from hereof.domain.text import Span
 from hereof.ports.search import Passage
@@ -31,3 +32,9 @@ def test_cached_vectors_do_not_outlive_another_writers_put(tmp_path):
     reader.nearest(MATTER, ["r"], put(writer, "r", "first wording"), 1)
     [hit] = reader.nearest(MATTER, ["r"], put(writer, "r", "something else entirely"), 1)
     assert hit.score == pytest.approx(1)
+
+
+def test_a_damaged_file_says_how_to_rebuild_it(tmp_path):
+    (tmp_path / "index.db").write_bytes(b"not a database" * 100)
+    with pytest.raises(HereofError, match="delete it and run `hereof reindex`"):
+        SqliteIndex(tmp_path / "index.db").revisions(MATTER)

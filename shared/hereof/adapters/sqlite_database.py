@@ -33,9 +33,10 @@ class SqliteDatabase:
     It keeps SQLite's rollback journal. A write-ahead log would go on holding deleted text.
     """
 
-    def __init__(self, path: Path, tables: str = _TABLES) -> None:
+    def __init__(self, path: Path, tables: str = _TABLES, remedy: str = "") -> None:
         self._path = path
         self._tables = tables
+        self._remedy = remedy
         self._lock = threading.Lock()
         self._connection: sqlite3.Connection | None = None
 
@@ -45,7 +46,9 @@ class SqliteDatabase:
             with self._lock:
                 yield self._connect()
         except (sqlite3.DatabaseError, OSError) as error:
-            raise HereofError(f"The database {self._path} cannot be used: {error}.") from error
+            raise HereofError(
+                f"The database {self._path} cannot be used: {error}.{self._remedy}"
+            ) from error
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:

@@ -31,6 +31,7 @@ CREATE TABLE IF NOT EXISTS revisions (
 """
 # A passage's rowid is its revision's row, shifted by this, plus its position.
 _POSITION_BITS = 24
+_REMEDY = " If it is damaged, delete it and run `hereof reindex` on each matter."
 _SPAN = struct.Struct("<II")
 _CACHE_BYTES = 512 * 2**20
 
@@ -44,7 +45,7 @@ class SqliteIndex:
     """Each matter has a text table of its own, so its BM25 scores owe nothing to another's."""
 
     def __init__(self, path: Path) -> None:
-        self._database = SqliteDatabase(path, _SCHEMA)
+        self._database = SqliteDatabase(path, _SCHEMA, _REMEDY)
         self._cache: OrderedDict[int, _Stored] = OrderedDict()
         self._cached_bytes = 0
 

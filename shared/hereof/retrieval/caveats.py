@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from hereof.catalog.pinned import PinnedMatter
 from hereof.domain.provisions import Provision
 
+INDEX_LOST = "Part of this matter is missing from the search index. Run `hereof reindex`."
 _NAMED = 4
 
 

@@ -68,7 +68,7 @@ def fetch(
     if question.scan != "full":
         extract.fill(ranked.best_first())
 
-    notes = []
+    notes = list(ranked.warnings)
     if invented := len(keys) - len(known):
         notes.append(
             f"The scan picked {invented} id(s) that are not in the index. They were ignored."

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,13 +16,19 @@ _HITS = 1_000
 _COMMONEST_WORDS = 25
 
 
+class Meaning(NamedTuple):
+    points: dict[Sheet, Scores]
+    # The index has no passage of a document that has text.
+    index_lost: bool
+
+
 def meaning_points(
     services: Services,
     matter: PinnedMatter,
     sheets: Sequence[Sheet],
     asked: Asked,
     weights: Weights,
-) -> dict[Sheet, Scores]:
+) -> Meaning:
     """Rarity counts among vectors as it does in BM25.
 
     The question is pulled towards its words that are rare in these documents, and away from what
@@ -50,4 +57,5 @@ def meaning_points(
             hit, source = sheet.sources[name].overlaps(starts, ends)
             np.maximum.at(cosines, sheet.sources[name].segments[source], found[hit])
         points[sheet] = length * cosines
-    return points
+    absent = any(sheet.segment_chars.any() and not sheet.sources.keys() & rows for sheet in sheets)
+    return Meaning(points, index_lost=absent and length > 0 and len(hits) < _HITS)

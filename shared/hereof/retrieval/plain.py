@@ -7,6 +7,7 @@ from hereof.domain.questions import Question
 from hereof.ports.search import Hit
 from hereof.ports.services import Services
 from hereof.retrieval.candidates import MAX_DOCUMENTS, agreement_of
+from hereof.retrieval.caveats import INDEX_LOST
 from hereof.retrieval.extract import Extract
 from hereof.retrieval.reranking import RERANKED, reranker_scores
 from hereof.retrieval.sheets import Sheet, sheet_of
@@ -23,12 +24,14 @@ _Nodes = dict[tuple[Sheet, int], int]
 
 def pack_plainly(
     services: Services, matter: PinnedMatter, question: Question, extract: Extract
-) -> None:
+) -> tuple[str, ...]:
+    """Returns any warning."""
     matter.require_embedder(services.embedder.name)
     revisions = [entry.revision for entry in matter.snapshot.entries]
     [vector] = services.embedder.embed_questions([question.text])
     loaded: set[str] = set()
-    nodes = _nodes(matter, services.index.nearest(matter.id, revisions, vector, _HITS), loaded)
+    nearest = services.index.nearest(matter.id, revisions, vector, _HITS)
+    nodes = _nodes(matter, nearest, loaded)
     if question.ranking == "fusion":
         hits = services.index.matching(matter.id, revisions, words(question.text), _HITS)
         nodes = _fused(nodes, _nodes(matter, hits, loaded))
@@ -39,6 +42,7 @@ def pack_plainly(
     for sheet, segment in found[:TOP_NODES]:
         if not extract.add(sheet, sheet.own_segments(sheet.segments[segment].node)):
             extract.fill([(sheet, segment)])
+    return (INDEX_LOST,) if matter.snapshot.tokens and not nearest else ()
 
 
 def _nodes(matter: PinnedMatter, hits: Iterable[Hit], loaded: set[str]) -> _Nodes:

@@ -10,6 +10,7 @@ from hereof.domain.questions import Question
 from hereof.ports.services import Services
 from hereof.retrieval.candidates import agreement_of, find_candidates, sheets_for
 from hereof.retrieval.carriers import pass_to_carriers
+from hereof.retrieval.caveats import INDEX_LOST
 from hereof.retrieval.context import worth_in_context
 from hereof.retrieval.meaning import meaning_points
 from hereof.retrieval.reranking import RERANKED, reranker_scores
@@ -33,6 +34,7 @@ class Ranked:
     documents: list[str]
     # Those that routing did not count against.
     likely: list[str]
+    warnings: tuple[str, ...] = ()
 
     @property
     def sheets(self) -> dict[str, Sheet]:
@@ -67,12 +69,13 @@ def rank(
     meaning = meaning_points(services, matter, candidates.sheets, asked, weights)
     own = {
         sheet: _weighed(own_signals(sheet, asked), weights)
-        + meaning[sheet]
+        + meaning.points[sheet]
         + weights["routing"] * found.weights[sheet.name]
         + weights["instrument_named"] * sheet.written_by(found.instruments)
         for sheet in candidates.sheets
     }
-    ranked = Ranked(subject, _scores(own, weights), candidates.order, found.likely)
+    notes = (INDEX_LOST,) if meaning.index_lost else ()
+    ranked = Ranked(subject, _scores(own, weights), candidates.order, found.likely, notes)
     if question.rerank:
         _rerank(services, ranked)
     return ranked

@@ -20,9 +20,9 @@ def search(
     if question.ranking == "structure":
         ranked = rank(services, matter, question, without=without)
         extract.fill(ranked.best_first())
-        searched = ranked.likely
+        searched, notes = ranked.likely, ranked.warnings
     else:
-        pack_plainly(services, matter, question, extract)
+        notes = pack_plainly(services, matter, question, extract)
         searched = [entry.name for entry in matter.snapshot.entries]
     provisions = extract.provisions()
-    return Evidence(provisions, tuple(caveats(matter, provisions, searched)))
+    return Evidence(provisions, (*notes, *caveats(matter, provisions, searched)))

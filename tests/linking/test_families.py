@@ -50,6 +50,51 @@ def test_deals_that_differ_in_one_respect_stay_apart(old, new):
     assert Deal({"a.txt": LOAN, "c.txt": other(FIRST)}).groups == [("a.txt",), ("c.txt",)]
 
 
+DATED = f"This instrument is dated June 1, 2022, {PARTIES}."
+LOAN_DATED = "Loan Agreement dated March 1, 2021"
+
+
+@pytest.mark.parametrize(
+    ("title", "recital", "name"),
+    [
+        ("CONSENT", f"They are parties to the {LOAN_DATED}.", "Loan Agreement"),
+        ("INCREASE AGREEMENT AND WAIVER", f"See the {LOAN_DATED}.", "Agreement"),
+        ("EXTENSION AGREEMENT", "They made a loan agreement on March 1, 2021.", "Agreement"),
+        ("AMENDMENT", "They signed the Loan Agreement on or about March 4, 2021.", "Agreement"),
+        (
+            "AMENDMENT NO. 1",
+            f"A Note dated May 3, 2021 is due under a {LOAN_DATED}.",
+            "Loan Agreement",
+        ),
+        (
+            "MODIFICATION AGREEMENT",
+            "A Note dated March 1, 2021 is due under a Loan Agreement of even date.",
+            "Loan Agreement",
+        ),
+        (
+            "AMENDMENT TO CREDIT AGREEMENT",
+            f'They are parties to the {LOAN_DATED} (the "Credit Agreement").',
+            "Credit Agreement",
+        ),
+        (
+            "AMENDMENT NO. 2",
+            "On March 1, 2021 they executed a Loan Agreement, and on May 2, 2021 Amendment No. 1.",
+            "Agreement",
+        ),
+        (f"Re: Amended and Restated {LOAN_DATED}", "Gentlemen: We agree.", "Loan Agreement"),
+    ],
+)
+def test_an_amendment_finds_its_agreement_however_it_opens(title, recital, name):
+    text = f"{title}\n\n{DATED}\n\n{recital}\n\n1. Section 4.02 of the {name} is hereby deleted.\n"
+    assert "Ohio law" not in Deal({"loan.txt": LOAN, "a.txt": text}).text()
+
+
+def test_an_amendment_misread_as_old_as_its_agreement_keeps_its_turn():
+    second = amendment("Section 4.01 is deleted.", 2, "March 1, 2021")
+    texts = {"loan.txt": LOAN, "a.txt": second, "b.txt": FIRST}
+    assert Deal(texts).groups == [("loan.txt", "b.txt", "a.txt")]
+
+
 def test_hundreds_of_deals_with_one_title_date_and_lender():
     loan, first = (revision_of(text, "a.txt") for text in (LOAN, FIRST))
 

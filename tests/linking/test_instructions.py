@@ -49,6 +49,21 @@ def test_an_instruction_makes_its_change_and_no_other(instruction, differences):
         ('A new Section 2.03 is added as follows: "Costs. Each pays its own."', "2.03", "already"),
         ('The following definition is added: "Mill" means a press.', "Mill", "already defines"),
         ("The fifth sentence of Section 2.01 is deleted.", "2.01", "not found"),
+        ("The Commitment is increased by $1,000,000.", "Commitment", "describes"),
+        ("The cure period in Section 4.01 is deleted.", "4.01", "describes"),
+        ("The period in Section 4.01 is extended to 60 days.", "4.01", "describes"),
+        ('Section 2.02 is amended by deleting the rate of "6.00%".', "2.02", "describes"),
+        ("Upon the sale of the Mill, Section 3.03 shall be deleted.", "3.03", "a time"),
+        ('Section 2.01 is restated: "Advances. * * * None is made in June."', "2.01", "leaves out"),
+        ('Section 2.01 is restated in part: "Section 2.01 Advances. None."', "2.01", "describes"),
+        ('Section 3.01 is replaced up top by: "Section 3.01 It gives:"', "3.01", "replace or add"),
+        ('Section 4.02 is restated (deletions struck out): "Ohio Texas law."', "4.02", "struck"),
+        ('Section 1.01 is restated as follows: "Mill" means a press.', "1.01", "only some"),
+        (
+            'Section 1.01 is amended to add, for tax only: "Mill" means a press.',
+            "Mill",
+            "describes",
+        ),
         ("Section 3.01(f) is deleted.", "3.01", "not found"),
         (
             "Section 4.02 is deleted and replaced with whatever the Lender says.",
@@ -130,6 +145,31 @@ def test_the_agreement_is_known_by_the_short_name_that_the_amendment_gives_it():
     first = amendment("Section 4.02 of the Facility Contract is deleted.")
     first = first.replace('(the "Agreement")', '(the "Facility Contract")')
     assert "Ohio law" not in Deal({"loan.txt": LOAN, "first.txt": first}).text()
+
+
+@pytest.mark.parametrize(
+    "instruction",
+    [
+        "Schedule 1 attached to the Agreement is replaced by the Schedule 1 attached hereto.",
+        "Schedule 1 is replaced with new Schedule 1, a copy of which is attached hereto.",
+    ],
+)
+def test_an_attachment_is_replaced_by_the_amendments_own(instruction):
+    own = (
+        "SCHEDULE 1\n\nLOCATIONS\n\nThe depot at 7 Weir Lane and the shed that stands beside it.\n"
+    )
+    assert amended(instruction, own).text().endswith("SCHEDULE 1 " + " ".join(own.split()[2:]))
+
+
+def test_an_amendment_that_misnames_its_agreement_throughout_is_reported():
+    deal = amended(
+        "Section 4.01 of the Credit Pact Agreement is deleted.\n\n"
+        "Section 4.02 of the Credit Pact Agreement is deleted."
+    )
+    assert [(e.target, e.status) for e in deal.edits()] == [
+        ("4.01", "unapplied"),
+        ("4.02", "unapplied"),
+    ]
 
 
 WORDS = [word for instruction, _ in MECHANICAL[::7] for word in instruction.split(" ")]

@@ -13,6 +13,7 @@ from hereof.linking.titles import name_words, same_subject, subject_words
 _RANK = {"agreement": 0, "restatement": 1, "schedule": 2, "amendment": 3, "side_letter": 4}
 # A party, title or date that more agreements share than this does not single one out.
 _COMMON = 50
+_SIGNING = datetime.timedelta(days=10)
 
 _Score = tuple[int, ...]
 
@@ -75,7 +76,7 @@ def dates_of(entries: Sequence[Entry]) -> dict[str, datetime.date]:
         if each.kind == "amendment" and each.date
     }
     known = {
-        e.name: e.profile.date
+        e.name: _own_date(e)
         or (recited.get(e.lineage.number) if e.lineage.kind == "amendment" else None)
         for e in entries
     }
@@ -84,6 +85,15 @@ def dates_of(entries: Sequence[Entry]) -> dict[str, datetime.date]:
         earlier = (date for e in entries if (date := known[e.name]) and _precedes(e, entry))
         dates[entry.name] = known[entry.name] or max(earlier, default=datetime.date.min)
     return dates
+
+
+def _own_date(entry: Entry) -> datetime.date | None:
+    """A later amendment that seems as old as its agreement has had that date read as its own."""
+    date = entry.profile.date
+    later = entry.lineage.kind == "amendment" and entry.lineage.number not in (None, "1")
+    first = min(entry.lineage.dates, default=None) == date
+    misread = later and first and any(subject.date == date for subject in subjects_of(entry))
+    return None if misread else date
 
 
 def _changes(entry: Entry) -> bool:
@@ -99,7 +109,12 @@ def _precedes(dated: Entry, undated: Entry) -> bool:
 
 def subjects_of(entry: Entry) -> list[Recited]:
     """The agreements that an instrument is about, among all those that it recites."""
-    recited = [each for each in entry.lineage.recites if each.kind == "agreement"]
+    # "This Agreement continues until April 30, 2031", in new wording, recites nothing.
+    own = entry.profile.date or datetime.date.max
+    recited = [r for r in entry.lineage.recites if r.kind == "agreement" and (r.date or own) <= own]
+    others = [r for r in recited if not _is_own_title(r, entry)]
+    if entry.lineage.kind != "restatement" and any((r.date or own) < own for r in others):
+        recited = others
     title = subject_words(entry.profile.title)
     named = [r for r in recited if (words := subject_words(r.title)) and words <= title]
     if entry.lineage.kind == "restatement":
@@ -114,6 +129,13 @@ def subjects_of(entry: Entry) -> list[Recited]:
     plain = next((r.date for r in recited if r.date and not subject_words(r.title)), None)
     undated = [r for r in named if not any(same_subject(r.title, d.title) for d in dated)]
     return [*dated, *(Recited(r.title, None if dated else plain) for r in undated)]
+
+
+def _is_own_title(recited: Recited, entry: Entry) -> bool:
+    """ "Increase Agreement", in an "Increase Agreement and Waiver" of the same date."""
+    title, name = entry.profile.title.lower(), recited.title.lower()
+    opens = title == name or title.startswith((f"{name},", f"{name} and "))
+    return (opens or not subject_words(name)) and recited.date in (None, entry.profile.date)
 
 
 class _Kin:
@@ -189,16 +211,19 @@ def _fit(entry: Entry, subject: Recited, agreement: Entry, alone: bool) -> _Scor
     titled = same_subject(subject.title, agreement.profile.title)
     # A title that was misread, or a second one, still stands on the first page.
     on_face = subject_words(" ".join(agreement.lineage.names))
-    titled = titled or (
-        subject.date == theirs and subject_words(subject.title) <= on_face and shared > 0
-    )
+    agreeing = subject.date == theirs or not (subject.date and theirs)
+    titled = titled or (agreeing and on_face >= subject_words(subject.title) > set() and shared > 0)
     untitled = not subject_words(subject.title) or not subject_words(agreement.profile.title)
     both_sides = shared >= min(2, max(len(_parties(agreement)), 1))
     dated = subject.date is not None and subject.date == theirs
     # It may be cited by its effective date, where its face gives the day that it was signed.
     mentioned = subject.date in agreement.lineage.dates
     if subject.date and theirs:
-        fits = (dated and (titled or (untitled and shared))) or (mentioned and titled)
+        # A drafter may shorten the title, or give the day of signing for the day on its face.
+        akin = bool(subject_words(subject.title) & subject_words(agreement.profile.title))
+        near = both_sides and abs(subject.date - theirs) <= _SIGNING
+        fits = dated and (titled or (untitled and shared > 0) or (akin and both_sides))
+        fits = fits or (titled and (mentioned or near)) or (mentioned and untitled and both_sides)
     else:
         same_pair = len(_parties(entry) & _parties(agreement)) > 1
         fits = (titled and (both_sides or alone)) or (untitled and same_pair)

@@ -116,6 +116,8 @@ class History:
         if directive.attached:
             words = instrument.source.words(self._attached(task, target)).strip()
             return target.editor.carry_out(replace(directive, new=words))
+        if directive.is_redline:
+            _check_struck(instrument, task.statement.span)
         outcomes = target.editor.carry_out(directive)
         return outcomes if outcomes[0].reason else [*outcomes, *_enclosures(task, target.editor)]
 
@@ -129,12 +131,8 @@ class History:
             number = label.rpartition(" ")[2] or None
             self.absent.append(Gap("schedule", number, description, target.name))
             raise Refusal("The attachment with the new wording is not in the file.")
-        struck_at = instrument.revision.document.struck_at
-        if task.directive.is_redline and not any(span.start <= at <= span.end for at in struck_at):
-            raise Refusal(
-                "The attached redline shows no struck text in this file, so deleted words cannot"
-                " be told from current ones."
-            )
+        if task.directive.is_redline:
+            _check_struck(instrument, span)
         return span
 
     def _hold_agreement(self, task: Task) -> Outcome:
@@ -191,6 +189,14 @@ class History:
             leaf.records.append(position)
         if outcome.reason and not outcome.leaves and target:
             target.loose.append(position)
+
+
+def _check_struck(instrument: Paper, span: Span) -> None:
+    if not any(span.start <= at <= span.end for at in instrument.revision.document.struck_at):
+        raise Refusal(
+            "The redline shows no struck text in this file, so deleted words cannot be told from"
+            " current ones."
+        )
 
 
 def _comes_from(record: Record, amendment: Paper, spans: Sequence[Span]) -> bool:

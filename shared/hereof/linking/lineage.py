@@ -15,16 +15,24 @@ from hereof.linking.titles import (
     RESTATED,
     amendment_number,
     name_words,
+    same_subject,
     subject_words,
 )
 
 _OPENING_CHARS = 8_000
 _TITLE_PAGE_CHARS = 300
+_SHORT_CHARS = 30_000
 _TITLE_TO_DATE_CHARS = 220
 
 _OPERATIVE = re.compile(r"\bnow,? (?:therefore|wherefore)\b|\bit is (?:hereby )?agreed\b", re.I)
 _WORD = r"(?:[A-Z][\w/&'’-]{0,30}|No\. ?\d{1,3})"
 _TITLE = re.compile(rf"\b{_WORD}(?: (?:(?:and|of|for|&) )?{_WORD}){{0,13}}")
+# "...entered into a consulting agreement on May 1, 2019".
+_UNCAPITALISED = re.compile(
+    r"\b(?:an?|certain|our|your|[Tt]he) ((?:(?!the |of |to |in |this )[a-z/-]{3,20} ){0,4}"
+    r"(?:agreement|contract|lease|sublease|licen[cs]e|note|letter))"
+    r"(?=,? (?:dated|made|effective|entered|on|of|between|with|\((?:the )?[\"“‘]))"
+)
 _UP_TO_NOUN = re.compile(rf".*\b(?:{INSTRUMENT_NOUNS})\b(?: (?:of|for) \w+(?: and \w+)?)?", re.I)
 _BEFORE_TITLE = re.compile(r".*\b(?:to(?: the)?|this|whereas|recitals?|background) ", re.I)
 _AMENDMENT_TO = re.compile(
@@ -32,9 +40,11 @@ _AMENDMENT_TO = re.compile(
     r"(?:to|of)(?: the)? \Z",
     re.I,
 )
+_SAME_DATE = re.compile(r",? (?:dated (?:as )?)?of (?:even|the same) date")
+_ENTERED_INTO = re.compile(r"(?!.*(?i:whereas)).{0,110}\b(?:entered into|executed|signed)\b.{0,40}")
 _SELF = re.compile(r"\(\s?(?:this|the) [\"“]([^\"”]{3,60})[\"”]", re.I)
 _LETTER = re.compile(
-    r"\b(?:Ladies and Gentlemen|Dear (?!\w*\s?(?:Stock|Share)holder)[A-Z]|[Tt]his letter\b)"
+    r"\b(?:Gentlemen|Dear (?!(?:\w+ ){0,4}(?i:stock|share)holder)[A-Z]|[Tt]his letter\b)"
 )
 _SIDE_LETTER = re.compile(r"\bside[- ](?:letter|agreement)\b", re.I)
 _SUCCESSOR = re.compile(r"(?i)\b(?:f/?k/?a|formerly|successor|assignee|assigned|novat|merged)")
@@ -46,9 +56,19 @@ _REFERS = re.compile(
 )
 _AMENDS = re.compile(
     r"\b(?:is|are|shall be) hereby (?:amended|deleted|modified|varied)\b"
+    r"|\b(?:is|shall be|will be) (?:amended|modified|varied) (?:as follows|in the following|by)"
     r"|\b(?:agree|agreed|desire|wish) to (?:further )?(?:amend|modify|vary) (?!and restate)",
     re.I,
 )
+_IS = r"(?:is|are|(?:shall|will) (?:each )?be(?:,? and hereby (?:is|are),?)?) (?:hereby |further )*"
+_INSTRUCTS = re.compile(
+    r"\b(?:(?:Section|Article|Paragraph|[Cc]lause|Schedule|Exhibit)s? [\dA-Z]|definitions? of )"
+    rf"[^;:\n]{{0,120}}?(?: {_IS}(?:amended|modified|deleted|replaced)(?! from time)"
+    r"|: (?:Delete|Replace|Change|Add) )"
+    rf"|\b(?:Agreement|Lease|Contract) {_IS}(?:amended|modified|varied) (?:as follows|by [a-z]+ing)"
+)
+_OF_THE = re.compile(rf"\b(?:of|to|in) the ({_TITLE.pattern})")
+_CALLED = re.compile(r"[^.;\"“]{0,200}[\"“]([^\"”]{3,60})[\"”]\)")
 # An EDGAR exhibit number ("Exhibit 10.1") is not a designation: hence no decimals for exhibits.
 ATTACHMENT = re.compile(
     r"(?=(?-i:[JCFOSAE]))(?<![a-z])(?P<series>(?:(?:Joint|Call[- ]Off|Framework|Order|Contract) )?"
@@ -64,9 +84,12 @@ def find_lineage(document: Document, clauses: Sequence[Clause], profile: Profile
     label = _own_designation(document.text, profile)
     agreements = tuple(_recited_agreements(opening))
     kind = "schedule" if label else _kind(f"{profile.title} {own_name}", opening, agreements)
+    if kind != "schedule" and _mainly_amends(document.text, profile, agreements):
+        kind = "amendment"
     number = label.rpartition(" ")[2] or None
     if kind == "amendment":
         number = _own_number(profile.title, own_name, opening)
+        agreements = _amended_first(document.text, agreements)
     return Lineage(
         kind=kind,
         number=number,
@@ -103,7 +126,7 @@ def _opening(document: Document, clauses: Sequence[Clause]) -> str:
 def _kind(title: str, opening: str, agreements: Sequence[Recited]) -> DocumentKind:
     if _SIDE_LETTER.search(title) or _SIDE_LETTER.search(opening[:400]):
         return "side_letter"
-    if CHANGES_ANOTHER.search(title):
+    if CHANGES_ANOTHER.search(title) or CHANGES_ANOTHER.match(opening):
         return "amendment"
     if RESTATED.search(title):
         return "restatement"
@@ -114,6 +137,27 @@ def _kind(title: str, opening: str, agreements: Sequence[Recited]) -> DocumentKi
         return "amendment"
     refers = _REFERS.search(opening[:1_500]) and not subject_words(title) - {"letter"}
     return "side_letter" if is_letter and refers and agreements else "agreement"
+
+
+def _mainly_amends(text: str, profile: Profile, agreements: Sequence[Recited]) -> bool:
+    """Whatever its title, it recites another agreement and at once sets about changing it."""
+    if not agreements or _SIDE_LETTER.search(text, 0, _OPENING_CHARS):
+        return False
+    instructions = len(_INSTRUCTS.findall(text, 0, _OPENING_CHARS))
+    earlier = any(each.date and each.date != profile.date for each in agreements)
+    likely = (earlier and not RESTATED.search(profile.title)) or _LETTER.search(text, 0, 1_500)
+    return instructions >= (1 if likely and len(text) < _SHORT_CHARS else 3)
+
+
+def _amended_first(text: str, agreements: Sequence[Recited]) -> tuple[Recited, ...]:
+    """Of a note, a mortgage and a loan agreement, the subject is the one that is edited most."""
+    found = (name for each in _INSTRUCTS.findall(text) for name in _OF_THE.findall(each))
+    names = Counter(name for name in found if subject_words(name))
+
+    def edits(recited: Recited) -> int:
+        return sum(times for name, times in names.items() if same_subject(name, recited.title))
+
+    return tuple(sorted(agreements, key=edits, reverse=True))
 
 
 def _own_number(title: str, own_name: str, opening: str) -> str | None:
@@ -145,7 +189,7 @@ def _own_designation(text: str, profile: Profile) -> str:
 
 def _recited_agreements(opening: str) -> list[Recited]:
     """Titles in order of appearance, each with the date that follows it in its sentence."""
-    dates, found = list(find_dates(opening)), []
+    dates, found, aliases = list(find_dates(opening)), [], set()
     for match in _TITLE.finditer(opening):
         named = _UP_TO_NOUN.match(match[0])
         if not named or opening[match.start() - 1 : match.start()] in ('"', "“"):
@@ -154,39 +198,48 @@ def _recited_agreements(opening: str) -> list[Recited]:
         start, end = match.start() + named.end() - len(title), match.start() + named.end()
         # The date after "First Amendment to Credit Agreement" is the amendment's.
         of_amendment = _AMENDMENT_TO.search(opening, max(start - 50, 0), start)
-        if not CHANGES_ANOTHER.search(title) and not _SIDE_LETTER.search(title):
-            found.append(
-                Recited(title, None if of_amendment else _date_of(opening, start, end, dates))
-            )
+        itself = opening[max(start - 5, 0) : end].lower() in ("this deed", "this letter")
+        if not (itself or CHANGES_ANOTHER.search(title) or _SIDE_LETTER.search(title)):
+            date = None if of_amendment else _date_of(opening, start, end, dates)
+            found.append(Recited(title, date))
+            called = _CALLED.match(opening, end) if date else None
+            if called and not same_subject(called[1], title):
+                aliases.add(called[1].lower())
+    for match in _UNCAPITALISED.finditer(opening):
+        date = _date_of(opening, *match.span(1), dates)
+        if date or opening[match.end() : match.end() + 2] == " (":
+            found.append(Recited(match[1], date))
     # A title that is neither dated nor repeated is a passing mention, or a filing's own caption.
     times = Counter(each.title.lower() for each in found)
     if any(each.date for each in found):
-        found = [each for each in found if each.date or times[each.title.lower()] > 1]
+        repeated = {title for title in times if times[title] > 1} - aliases
+        found = [each for each in found if each.date or each.title.lower() in repeated]
     return list({(each.title.lower(), each.date): each for each in found}.values())
 
 
 def _date_of(
     opening: str, start: int, end: int, dates: Sequence[tuple[tuple[int, int], datetime.date]]
 ) -> datetime.date | None:
+    last = next((each for each in reversed(dates) if each[0][1] < start), None)
+    if _SAME_DATE.match(opening, end):
+        return last[1] if last else None
     for (date_start, _), date in dates:
         between = opening[end:date_start]
         if end <= date_start <= end + _TITLE_TO_DATE_CHARS:
             between = re.sub(r"\([^()]*\)", "", between)
-            if not re.search(r"(?i)amend|whereas|;|\bagreement\b", between):
+            if not re.search(r"(?i)amend|whereas|;|\bagreement\b|\band on\b", between):
                 return date
             break
     # "On May 9, 2021, the parties entered into the Merger Agreement."
-    for (_, date_end), date in dates:
-        if 0 < start - date_end < 120 and re.search(r"entered into", opening[date_end:start]):
-            return date
-    return None
+    between = opening[last[0][1] : start] if last else ""
+    return last[1] if last and _ENTERED_INTO.fullmatch(between) else None
 
 
 def _recited_amendments(opening: str, own_number: str | None) -> Iterator[Recited]:
     seen = {own_number}
     for match in NUMBERED_AMENDMENT.finditer(opening):
         number = amendment_number(match)
-        if number not in seen:
+        if number not in seen and not opening.startswith(" Effective Date", match.end()):
             seen.add(number)
             after = re.split(r"[;)]", opening[match.end() : match.end() + 130])[0]
             after = NUMBERED_AMENDMENT.split(after)[0]

@@ -27,6 +27,7 @@ _OPENING_CHARS = 300
 _SIDE_LETTER = "A side letter binds its own parties only, so the wording stands for the others."
 _NO_RESTATEMENT = "It amends a restatement of the agreement that is not in this matter."
 _TWO_VERSIONS = "Another file is the same amendment without this instruction, and was applied."
+_MISNAMED = "It names another document than the agreement that the amendment recites."
 _SAME_FILE = "The amendment is bound into the agreement's own file. Add it as a file to apply it."
 
 
@@ -89,7 +90,11 @@ def _instructed(papers: Papers, paper: Paper) -> Iterator[Task]:
     bar = _SIDE_LETTER if paper.kind == "side_letter" else None
     bar = bar or (_NO_RESTATEMENT if papers.lacks_restatement(paper) else None)
     statements = [each for statement in statements for each in _in_full(paper, statement)]
-    for statement, directive in _in_working_order(statements):
+    ordered = _in_working_order(statements)
+    if _misnames_agreement(papers, paper, [directive for _, directive in ordered]):
+        ordered = [(statement, _unaddressed(directive)) for statement, directive in ordered]
+        bar = bar or _MISNAMED
+    for statement, directive in ordered:
         effective = statement.effective or start or paper.date
         task = Task(max(effective, paper.date), paper, statement, directive, condition, bar)
         if effective < paper.date:
@@ -99,6 +104,16 @@ def _instructed(papers: Papers, paper: Paper) -> Iterator[Task]:
             waiting = f"It takes effect on {effective}."
             yield replace(task, since=paper.date, bar=waiting, until=effective)
         yield task
+
+
+def _misnames_agreement(papers: Papers, paper: Paper, directives: Sequence[Directive]) -> bool:
+    """It belongs to the family, yet every one of its edits seems meant for some other document."""
+    names = [d.places[0].instrument for d in directives if d.action != "other"]
+    return len(names) > 1 and all(papers.addressed(paper, name) is None for name in names)
+
+
+def _unaddressed(directive: Directive) -> Directive:
+    return replace(directive, places=tuple(p._replace(instrument="") for p in directive.places))
 
 
 def _in_full(paper: Paper, statement: Statement) -> list[Statement]:
@@ -138,10 +153,7 @@ def _bound_in(paper: Paper) -> Iterator[Task]:
             operative = operative_part(paper.source, opening.start())
             end = operative.end
             for statement, directive in _in_working_order(find_statements(paper.source, operative)):
-                places = tuple(place._replace(instrument="") for place in directive.places)
-                yield Task(
-                    date, paper, statement, replace(directive, places=places), bar=_SAME_FILE
-                )
+                yield Task(date, paper, statement, _unaddressed(directive), bar=_SAME_FILE)
 
 
 def _own_words(text: str, operative: Span, statements: Sequence[Statement]) -> str:

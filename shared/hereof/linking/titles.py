@@ -25,7 +25,7 @@ NUMBERED_AMENDMENT = re.compile(
 CHANGES_ANOTHER = re.compile(
     r"\b(?:amendment|amending|modification|addendum|variation|supplement|change order"
     r"|supplemental (?:indenture|agreement|deed|lease)|waiver|forbearance|joinder|novation"
-    r"|extension (?:agreement|letter|of|to)"
+    r"|extension (?:agreement|letter|of|to)|rider to|change (?:notice|request|in terms)"
     r"|consent (?:to|under|and))\b",
     re.I,
 )
@@ -41,6 +41,7 @@ _NOT_SUBJECT = frozenset(
     | {"amended", "restated", "amendment", "restatement", "modification", "addendum", "variation"}
     | {"original", "existing", "initial", "prior", "current", "said", "such", "principal"}
     | {"agreement", "contract", "waiver", "consent", "supplement", "supplemental", "side"}
+    | {"above", "our", "your", "underlying", "base"}
 )
 _SUFFIXES = frozenset(
     {"inc", "incorporated", "corp", "corporation", "company", "co", "llc", "llp", "lp", "ltd"}
@@ -65,7 +66,8 @@ def amendment_number(match: re.Match[str]) -> str:
 def subject_words(title: str) -> frozenset[str]:
     """The words that say which agreement is meant: {"credit"} for every form of its title."""
     words = re.findall(r"[^\W\d_]{2,}", title.lower().replace("licence", "license"))
-    return frozenset(word.removesuffix("s") for word in words if word not in _NOT_SUBJECT)
+    # Cut short, "Distributor" and "Distribution" are one word.
+    return frozenset(word.removesuffix("s")[:6] for word in words if word not in _NOT_SUBJECT)
 
 
 def same_subject(one: str, other: str) -> bool:

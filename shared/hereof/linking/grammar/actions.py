@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from hereof.linking.grammar.directives import LISTED_DEFINITIONS, Directive, Place, Side, Step
+from hereof.linking.grammar.evident import evident
 from hereof.linking.grammar.phrases import Noun, Phrase
 from hereof.linking.numbering import distance
 from hereof.linking.sourced import Sourced
@@ -20,6 +21,16 @@ class _Unreadable(Exception):
 
 
 def directives_of(phrases: Sequence[Phrase], context: Sequence[Place]) -> list[Directive]:
+    directives = _as_worded(phrases, context)
+    unread = [place for d in directives if d.action == "other" for place in d.places]
+    if unread and all(d.action == "other" or not d.places[0].steps for d in directives):
+        places = [place for place in dict.fromkeys(unread) if place.steps] or unread[:1]
+        directives = [found] if (found := evident(phrases, places)) else directives
+    struck = any("STRUCK" in phrase.flags for phrase in phrases)
+    return [replace(directive, is_redline=struck) for directive in directives]
+
+
+def _as_worded(phrases: Sequence[Phrase], context: Sequence[Place]) -> list[Directive]:
     directives: list[Directive] = []
     # "(i) amending clause (a) by..." narrows the place until the next item of that list.
     scopes: list[tuple[str, Sequence[Place]]] = [("", context)]
@@ -44,7 +55,10 @@ def directives_of(phrases: Sequence[Phrase], context: Sequence[Place]) -> list[D
             if "VAGUE" in joined[0].flags and not all(directive.old for directive in read):
                 raise _Unreadable
         except _Unreadable:
-            read = _if_self_evident(phrase, here) or [other(p) for p in places_named(phrase, here)]
+            places = places_named(phrase, here)
+            found = evident([phrase], places) if phrase.mark else None
+            wording = phrase.block or Sourced()
+            read = [found] if found else [replace(other(p), new=wording) for p in places]
         unread = {place for d in read if d.action == "other" for place in d.places}
         if directives and directives[-1].action == "delete" and unread and _puts_back(phrase):
             # Deleting without putting in the replacement would leave a false gap.
@@ -53,23 +67,6 @@ def directives_of(phrases: Sequence[Phrase], context: Sequence[Place]) -> list[D
         if described:
             break
     return directives
-
-
-def _if_self_evident(phrase: Phrase, context: Sequence[Place]) -> list[Directive]:
-    """Unknown words do not matter to a restatement whose new wording names its own provision."""
-    subject = phrase.nouns[0] if phrase.nouns else None
-    restates = phrase.verb in ("RESTATE", "REPLACE") or "READ" in phrase.flags
-    if not (restates and phrase.block and subject and subject.kind == "place" and not subject.role):
-        return []
-    if (
-        phrase.verb == "INSERT"
-        or phrase.flags & {"LIMIT", "VAGUE"}
-        or any(n.words for n in phrase.nouns)
-    ):
-        return []
-    return [
-        Directive("restate", tuple(_within(subject, context)), new=phrase.block, tentative=True)
-    ]
 
 
 def _puts_back(phrase: Phrase) -> bool:
@@ -163,12 +160,22 @@ def _completes(phrase: Phrase, deletion: Phrase) -> bool:
 
 
 def _read(phrase: Phrase, context: Sequence[Place]) -> Iterator[Directive]:
-    if "UNKNOWN" in phrase.flags:
+    # "Increased by $500" gives the difference, not the new figure.
+    by_how_much = phrase.verb == "CHANGE" and phrase.find("words", "BY")
+    if (
+        "UNKNOWN" in phrase.flags
+        or by_how_much
+        or (phrase.verb == "DELETE" and "OF" in phrase.flags)
+    ):
         raise _Unreadable
-    if phrase.verb == "SUBSTITUTE" and any(noun.role == "FOR" for noun in phrase.nouns):
+    in_place_of = phrase.verb == "INSERT" and phrase.find("words", "FOR")
+    if in_place_of or (phrase.verb == "SUBSTITUTE" and any(n.role == "FOR" for n in phrase.nouns)):
         swapped = {"": "WITH", "FOR": ""}
         nouns = [replace(noun, role=swapped.get(noun.role, noun.role)) for noun in phrase.nouns]
-        phrase = replace(phrase, nouns=nouns)
+        phrase = replace(phrase, verb="SUBSTITUTE", nouns=nouns)
+    if phrase.verb == "DELETE" and "READ" in phrase.flags and phrase.find("place", ""):
+        # "...is deleted and shall read “Reserved”".
+        phrase = replace(phrase, verb="RESTATE") if phrase.passive else phrase
     read: Callable[[Phrase, Sequence[Place]], Iterator[Directive]] = {
         "INSERT": _insertion,
         "RENUMBER": _renumbering,
@@ -209,7 +216,8 @@ def _positioned(phrase: Phrase, place: Place, directive: Directive) -> Directive
 
 def _change(phrase: Phrase, context: Sequence[Place]) -> Iterator[Directive]:
     """Deleting, replacing or restating: of words if any are named, or else of a provision."""
-    olds = [noun for noun in phrase.nouns if noun.words and noun.role in ("", "FROM")]
+    olds = [noun for noun in phrase.nouns if noun.words and noun.role == "FROM"]
+    olds = olds or [noun for noun in phrase.nouns if noun.words and noun.role == ""]
     subject = phrase.find("place", "") or phrase.find("name", "")
     if (
         olds
@@ -238,6 +246,9 @@ def _change(phrase: Phrase, context: Sequence[Place]) -> Iterator[Directive]:
         raise _Unreadable
     if (phrase.verb != "DELETE" and not new[0]) or len(new) not in (1, len(old)):
         raise _Unreadable
+    # "The period in Section 4 is extended to 60 days" is not about a full stop.
+    if phrase.verb == "CHANGE" and old[0].text == "." and new[0].text[0].isalnum():
+        raise _Unreadable
     respectively = len(places) == len(old) == len(new) > 1 and phrase.passive
     for n, place in enumerate(places):
         for i, words in [(n, old[n])] if respectively else enumerate(old):
@@ -256,7 +267,7 @@ def _whole_change(
     if phrase.verb == "DELETE":
         if listed and phrase.block:
             yield from (Directive("delete", (p,), new=phrase.block) for p in places)
-        elif listed or not all(place.steps for place in places) or phrase.block:
+        elif listed or not all(place.steps for place in places) or phrase.block or news:
             raise _Unreadable
         else:
             yield from (Directive("delete", (place,)) for place in places)
@@ -273,9 +284,11 @@ def _whole_change(
         yield from (Directive("set_value", (place,), new=new) for place in places)
     elif subject and subject.kind == "name" and not phrase.block:
         raise _Unreadable
-    elif listed and phrase.passive | (not phrase.find("following", *_NEW_WORDING)):
+    elif listed:
         # "The following definitions are restated": the block says which.
-        yield Directive("restate", places, new=new, names=LISTED_DEFINITIONS)
+        in_place = phrase.find("following", *_NEW_WORDING) and not phrase.passive
+        sure = reworded and bool(in_place or (phrase.passive and "AS_FOLLOWS" in phrase.flags))
+        yield Directive("restate", places, new=new, names=LISTED_DEFINITIONS, tentative=not sure)
     else:
         yield Directive("restate", places, new=new, tentative=not reworded)
 

@@ -29,8 +29,9 @@ _CUES = {
         "It changes how the agreement is read, but not its words."
     ),
     # The net under the grammar: whatever speaks of changing a named provision is reported.
-    r"\b(?:amend|delet|replac|restat|insert|modif|revis|supersed|substitut|strik)"
-    r"(?!ment|ication)\w*"
+    r"\b(?:(?:amend|delet|replac|restat|insert|modif|revis|supersed|substitut|strik|remov|eliminat"
+    r"|re-?number|rewrit)(?!ment|ication)\w*|add(?:ed|ing)?|chang(?:ed|ing)|change(?! (?:of|in) )"
+    r"|omit(?:ted)?|(?:to|shall|will|now) read|a new (?:sub)?(?:section|clause|paragraph))"
     r"\b(?<!as amended)(?<!as modified)(?! and restated \w)"
     r"(?!(?-i: [A-Z][a-z]+ (?:[A-Z][a-z]+ )?Agreement))": (
         "The instruction could not be read as a mechanical change."
@@ -53,6 +54,8 @@ _AUTHORITY = re.compile(
     r"(?i)\bwhereas\b|\b(?:desires?|wish(?:es)?|agreed?|may (?:not |only )?be) (?:to )?"
     r"(?:further )?(?:amend|modif)"
 )
+# The number under which the amendment itself was filed.
+_FILED_AS, _CAPTION_CHARS = re.compile(r"(?i)exhibit \d+\.\d"), 120
 _ITSELF = re.compile(
     r"(?i)(?:this|the)?\s?(?:\w+ )?(?:agreement|contract|lease|amendment|here\w+)$"
 )
@@ -64,6 +67,7 @@ def places_in(source: Source, span: Span) -> list[Place]:
         token
         for token in tokens_of(source.flat, source.text, span)
         if not source.flat.endswith("this ", 0, token.span.start)
+        and not _FILED_AS.match(source.flat, token.span.start, _CAPTION_CHARS)
         and not source.flat.startswith((" above", " below"), token.span.end)
     ]
     start = Token("AMEND", Span(span.start, span.start))

@@ -7,15 +7,19 @@ from typing import NamedTuple
 from hereof.clauses.sentences import sentence_starts
 from hereof.linking.grammar.quotes import CLOSE, HIDDEN, OPEN
 from hereof.linking.numbering import counts, distance
+from hereof.linking.titles import ORDINALS
 
 _LETTER = r"[a-zA-Z]|[ivx]{1,5}|[IVX]{1,5}|aa|bb|cc|dd|ee|ff|gg|hh|jj"
 _MARKER = (
     rf"\((?P<bracketed>{_LETTER}|\d{{1,2}})\)"
-    r"|(?:SECTION|Section|ARTICLE|Article) (?P<worded>\d{1,2}(?:\.\d{1,2}){0,3}|[IVX]{1,4})"
+    rf"|(?<=\n)(?P<ordinal>{'|'.join(ORDINALS).upper()}):(?=\s)"
+    r"|(?:Item|ITEM) (?P<item>\d{1,2})(?: [-–—]|[.:])(?=\s[A-Z])"
+    r"|(?:SECTION|Section|ARTICLE|Article|SUBPART|Subpart) "
+    r"(?P<worded>\d{1,2}(?:\.\d{1,2}){0,3}|[IVX]{1,4})"
     # "Section 4.02 Governing Law is amended" names the agreement's section, not its own.
     r"(?:\.|(?=\s(?:Section|The|Clause|Article)\b)|(?![^.:\n]{0,80}\b(?i:is|are|shall) ))"
     r"(?=\s[A-Z])"
-    r"|(?P<dotted>\d{1,2}(?:\.\d{1,2}){1,3}|\d{1,2}(?=[.)])|(?<=\n)\d{1,2}(?= [A-Z]))[.)]?"
+    r"|(?P<dotted>\d{1,2}(?:\.\d{1,2}){1,3}|\d{1,2}(?=[.)])|(?<=\n)\d{1,2}(?= [A-Z]))(?:\.-|[.)])?"
     r"(?=\s|[A-Z][a-z])"
     rf"|(?P<lettered>{_LETTER})[.)](?=\s)"
 )
@@ -28,7 +32,10 @@ _CUT = re.compile(
     rf"|(?:(?<!No)[.;]|{CLOSE}(?=\s(?:\d{{1,3}}\s)?\S{{2,8}}\s[A-Z]))"
     rf"(?=\s(?:and\s)?(?:\d{{1,3}}\s)?(?:{_ANY_MARKER}))"
 )
-_RUNS_ON = re.compile(r"(?:[,(]|\b(?:of|the|to|in|and|or|by|with|is|are|hereby|be|as|entitled))\Z")
+_RUNS_ON = re.compile(
+    r"(?:[,(]|\b(?:of|the|to|in|and|or|by|with|is|are|hereby|be|as|entitled))\Z", re.I
+)
+_ENDS_TITLE = re.compile(r"(?:[A-Z]\w+ )?(?:Agreement|Contract|Lease),? [(a-z]")
 
 
 class Marker(NamedTuple):
@@ -37,12 +44,16 @@ class Marker(NamedTuple):
     number: str
     start: int
     end: int
+    # "Section 2.1", not "2.1".
+    is_worded: bool
 
 
 def marker_of(match: re.Match[str]) -> Marker:
     number = next(filter(None, match.groups()))
+    number = str(ORDINALS[number.lower()]) if match["ordinal"] else number
     form = "(" if match["bracketed"] else "1" if number[0].isdecimal() else "."
-    return Marker("I" if match["worded"] and form == "." else form, number, *match.span())
+    worded = bool(match["worded"])
+    return Marker("I" if worded and form == "." else form, number, *match.span(), worded)
 
 
 def marker_at(masked: str, at: int) -> Marker | None:
@@ -130,6 +141,8 @@ class Cuts:
         if cut[0] != "\n" or marker_at(masked, cut.end()):
             return False
         runs_on = _RUNS_ON.search(masked, max(cut.start() - 12, 0), cut.start())
+        if masked[cut.start() - 1].isalpha() and _ENDS_TITLE.match(masked, cut.end()):
+            return True
         return bool(runs_on) or masked[cut.end() : cut.end() + 1].islower()
 
     def after(self, at: int) -> int:

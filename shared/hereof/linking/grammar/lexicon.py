@@ -22,13 +22,21 @@ PUNCTUATION = {
 _THINGS = (
     r"(?:sub-?)?(?:section|article|clause|paragraph)|sentence|provision|proviso|definition"
     r"|defined term|term|text|language|wording|word|phrase|table|grid|schedule|exhibit|annex"
-    r"|recital|parenthetical|row|item"
+    r"|recital|parenthetical|row|item|covenant|content|entry|entrie(?=s)"
 )
 _DESCRIPTORS = (
     r"words?|phrases?|text|language|wording|(?:dollar )?amounts?|dates?|numbers?|figures?|sums?"
     r"|percentages?|ratios?|names?|expressions?|(?:cross-?)?references?|parenthetical|numeral"
-    r"|punctuation(?: mark)?|clause|sentence|proviso|year|rate|value|symbol"
+    r"|punctuation(?: mark)?|clause|sentence|proviso|year|rate|value|symbol|fee|price"
+    r"|margin|threshold|address|time|letter|statement"
 )
+# A word that only describes the noun after it: "the stated rate", "the following two sentences".
+_MODIFIER = (
+    r"(?!(?:the|to|in|at|as|of|on|for|from|with|by|into|after|before|and|or|is|are|shall|will"
+    rf"|such|said|each|every|all|except|only|{NTH}|\w+ing)\b)[a-z-]{{3,20}} "
+)
+_VACANT = r"\[(?:reserved|intentionally \w+)\.?\]"
+_PARTICIPLE = r"(?:amended|modified|revised|restated|superseded|cancell?ed|terminated|rescinded)"
 _AMEND = r"(?:amend(?:ed|ing|s)?|modif(?:ied|ying|y|ies)|revis(?:ed|ing|e)|var(?:ied|ying|y))"
 _OCCURRENCE = r"(?:place|instance|occurrence|time|reference|appearance|use)"
 _APPEARS = r"(?:appear(?:s|ing)?|occur(?:s|ring)?|(?:is |are )?(?:used|found))"
@@ -43,86 +51,117 @@ _ASIDES = {
     rf"|on(?= the)) (?:{VALUE}|the date (?:hereof|first \w+ \w+|of this \w+)"
     r"|the (?-i:(?:[A-Z][\w.]* |\d{1,2} ){1,5}Date))(?: \(as defined [^()]{1,40}\))?,?",
     # Lines and pages move with the typesetting, so the words alone must say where.
-    "typesetting": rf"(?:in|on) the {NTH}(?: and {NTH})? lines?|(?:in|on) (?:line|page) \w+",
+    "typesetting": rf"(?:(?:in|on) )?the {NTH}(?: and {NTH})? lines?|(?:in|on) (?:line|page) \w+"
+    r"|, (?:line|page) \d+",
     "heading": r"\((?:entitled )?(?-i:[A-Z][a-z][^()]{2,80})\)"
-    rf"|(?:,? ?(?:en)?titled|captioned|headed) {QUOTED}",
+    rf"|(?:,? ?(?:en)?titled|captioned|headed) {QUOTED}|\({QUOTED}\)(?= (?:is|are|shall|will))",
     "old wording": r",? ?(?:which|that) (?:currently|presently|originally) "
     rf"(?:reads|provides|states),? {QUOTED},?",
     "description": r", (?:which|regarding|relating to|concerning) [^,;]{3,140},"
     r"(?= (?:is|are|shall|will)\b)",
     "history": r"\(as (?:\w+ )?(?:amended|defined)[^()]{0,120}\)"
-    r"|not (?:otherwise )?amended (?:hereby|by this \w+)",
-    "markup": r"\(with (?:new|added|additions|changes|deletions) [^()]{0,120}\)",
+    r"|not (?:otherwise )?amended (?:hereby|by this \w+)|, as (?:so )?amended,",
+    "markup": r"\((?:with )?(?:new|added|additions|changes|inserted) [^()]{0,120}\)",
+    # Of "cancelled and replaced", the last verb says it all.
+    "doublet": rf"(?:{_PARTICIPLE}(?:,? and|,) ){{1,3}}(?=restated|replaced|superseded|deleted)"
+    r"|created and|(?:is|are|shall be) (?:hereby )?null and void and|and substituted(?= therefor)"
+    r"|and made (?:an? )?part (?:(?:here|there)of|of(?= the))",
+    "tidying": r"(?:, )?and (?:making (?:the |any |all )?(?:\w+ ){1,3}changes(?: thereto)?"
+    r"|all references (?:thereto|to it)(?: (?:shall be|are) (?:disregarded|deleted))?(?=\.|$))"
+    r"|\((?:and|with|it being) (?:[^()]|\(\w{1,4}\)){3,160} (?:accordingly|unchanged)\)"
+    r"|without (?:replacement|substitution)|and (?:its|their) definitions?",
     "consequence": r"(?:and )?(?:shall|will) "
-    r"(?:no longer apply|(?:have|be of) no (?:further )?force (?:or|and) effect)",
+    r"(?:no longer apply|(?:have|be of) no (?:further )?(?:force (?:or|and) )?effect)"
+    r"|and (?:is |are )?of no (?:further )?force (?:or|and) effect",
     "periphrasis": r"the provisions? (?:of|set forth in)|the (?:text|whole|terms|contents) of"
-    r"|each of|to (?:have been|appear|hereafter be and)|(?:where|as) (?:it|they) appears?",
+    r"|in addition(?=,)|each of|to (?:have been|appear|hereafter be and)"
+    r"|(?:where|as) (?:it|they|the latter) appears?",
 }
 # Tried in order at each word, before the names of places.
 _EARLY = {
+    "STRUCK": r"\((?=[^()]{0,160}(?:deletions|deleted|stri[kc]|struck))(?-i:[a-z])[^()]{12,240}\)"
+    r"|strike-?(?:through|out)s?|struck[- ]through|stricken (?:text|language)",
     "ALPHABETICAL": r"(?:in|into|where)(?: (?:the|its|their|each))?(?: (?:respective|appropriate"
     r"|proper|correct|applicable)){0,2} (?:alphabetical|numerical|alphanumeric(?:al)?|sequential)"
     r"(?:ly)?(?: (?:order|sequence|location|position|place|appropriate)s?)?|alphabetically"
     r"|in (?:the|its|their) (?:appropriate|proper|correct) (?:order|place|location)s?",
     "LIEU": r"in (?:lieu|place|substitution|replacement) (?:thereof|therefore?)|therefore?|instead"
-    r"|in (?:its|their) (?:place|stead)",
+    r"|in (?:its|their) (?:place(?: and stead)?|stead)",
     "FOR": r"in (?:lieu|place) of|in substitution for",
     "EVERY": rf"(?:in |at |on )?(?:each|every|all|both|any)(?: of the)?(?: such)? {_OCCURRENCE}s?"
     rf"(?: (?:where|that|in which))?(?: (?:it|they|such \w+|that \w+|the \w+))? {_APPEARS}"
     rf"|wherever(?: (?:it|they|such \w+|the same))?(?: may)?(?: {_APPEARS})?|throughout"
     rf"|(?:in )?(?:each|every|all|both|any)(?: of the)?(?: two| three)? {_OCCURRENCE}s?",
-    "NTH": rf"(?:in )?(?:the )?{NTH} {_OCCURRENCE}(?: (?:where |that )?(?:it|they) {_APPEARS})?",
+    "NTH": rf"(?:in )?(?:the )?{NTH} {_OCCURRENCE}"
+    rf"(?: (?:where |that )?(?:it|they|such \w+) {_APPEARS})?"
+    rf"|where (?:it|they) {NTH} {_APPEARS}|the {NTH}(?= {QUOTED})",
     "NOISE": "|".join(_ASIDES.values()),
     "WHOLLY": r"in (?:its|their) (?:respective )?entiret(?:y|ies)|in full|entirely",
-    "END": r"(?:at|to) the (?:very )?end|(?:as (?:a|the)(?: new)? (?:last|final) "
+    "END": r"(?:at|to) the (?:very )?(?:end|conclusion)|(?:as (?:a|the)(?: new)? (?:last|final) "
     r"(?:sentence|paragraph))",
     "START": r"(?:at|to) the (?:beginning|start)|as (?:a|the)(?: new)? first sentence",
-    "READ": r"(?:, )?(?:so (?:as|that it|that they) |which |that |and )?(?:to |shall |will )?"
-    r"(?:now |instead |henceforth )?(?:read(?:s|ing)?"
+    "READ": rf"(?:, )?(?:so (?:as|that it|that they) |which (?:(?:{_THINGS})s? )?|that |and )?"
+    r"(?:to |shall |will |should )?(?:now |instead |henceforth |hereafter )?"
+    r"(?:read(?:s|ing)?(?! as an? ref)|have the following meanings?|mean(?= the following:)"
     r"|(?:provide|state)s?(?= as follows| the following|:| in))",
     "SUPPLANTS": r"(?:(?:shall|will|hereby) )?(?:(?:supersedes?|amends?) and )?"
     r"(?:replaces|restates)"
     r"|(?:shall|will) (?:supersede and )?replace",
-    "BECOMES": r"to (?:be (?:an? )?references? to|refer to|mean)"
+    "BECOMES": r"(?:to (?:be (?:an? )?references? to|(?:instead )?refer (?:instead )?to|mean)"
+    r"|(?:read|construed) as (?:an? )?references? to)"
     rf"(?= (?:the \w+ )?{QUOTED}| {VALUE})",
+    "MARKED": rf"deleted and marked(?: as)?(?= {QUOTED}| {_VACANT})",
     "INSTEAD": r"(?:shall|will) (?:instead|now|henceforth) "
     r"(?:be(?: an?)?(?: references? to)?|refer to)"
     rf"(?= {QUOTED}| {VALUE})",
-    "SUPPLEMENTED": r"supplemented (?:by|with)(?= the following)",
-    "FOLLOWING": r"the following (?:defined )?terms? and (?:its|their)(?: \w+)? definitions?"
-    r"|the following(?: new| additional| revised)?"
-    rf"(?: (?:{_THINGS})s?\b(?! \(?\w{{1,4}}[.)]| \d| (?-i:[A-Z]{{1,4}})\b))?"
+    "SUPPLEMENTED": r"supplemented (?:(?:by|with)(?= the following)|(?=as follows))",
+    "GONE": r"(?<=[-–—:] )(?-i:D)eleted(?= in its entirety\.|\.)",
+    "GAINS": r"(?:shall|will) (?:now )?include(?= (?:an?|the following) (?:new|additional))",
+    "FOLLOWING": r"in the following (?:respects?|manner|ways?|particulars)"
+    r"|the following (?:defined )?terms? and (?:its|their)(?: \w+)? definitions?"
+    r"|(?:the )?(?:existing )?definitions? (?:of|for) (?:each of )?"
+    r"the following (?:defined )?terms?"
+    rf"|the (?:{_THINGS})s? (?:(?:set (?:forth|out)|listed) )?below"
+    rf"|the (?:following|below(?:[- ]listed)?)(?: (?:{_MODIFIER}){{0,3}}(?:{_THINGS})s?\b"
+    r"(?! \(?\w{1,4}[.)]| \d| (?-i:[A-Z]{1,4})\b)| new| additional| revised)?"
     r"|as follows|(?:as )?(?:set (?:forth|out)|shown|provided) (?:immediately )?below|below",
     "SAME": rf"(?:such|said|that|those|this) (?:{_THINGS}|{_DESCRIPTORS})s?\b(?! \(| \d)|the same"
     r"|it|them|same"
     r"|the (?:definition|section|clause|provision)\b(?=[,.:;]| (?:is|shall|thereof|to read))",
     "TERM": rf"(?:defined )?terms?(?= {QUOTED})",
-    "DESCRIPTOR": rf"(?:{_DESCRIPTORS})(?: therein)?(?: (?:to|of))?"
-    rf"(?= {QUOTED}| {VALUE}| from| (?:set forth )?therein)"
+    "DESCRIPTOR": rf"(?:(?<=the )(?:{_MODIFIER}){{1,3}}(?!clause|sentence|proviso|parenth))?"
+    rf"(?:{_DESCRIPTORS}|period(?= of| from))(?: therein)?(?: (?:to|of))?"
+    rf"(?= {QUOTED}| {VALUE}| from| (?:set forth |referenced )?therein)"
+    rf"|sentences? (?:that|which) reads?(?= {QUOTED})"
     r"|(?:words?|text|language|wording|phrase)|references?",
     "ROLE": rf"as the {_NAME}(?! \d)",
 }
 _LATE = {
     "QUOTE": QUOTED,
-    "VALUE": rf"{VALUE}|\d{{1,3}} (?:business )?(?:day|week|month|year)s?",
-    "SIGN": "|".join(PUNCTUATION),
+    "VALUE": rf"{VALUE}|(?:\d{{1,3}}|(?!from|with)[a-z-]{{3,14}} \(\d{{1,3}}\)) (?:business )?"
+    rf"(?:day|week|month|year)s?|{_VACANT}",
+    # Not "the cure period".
+    "SIGN": rf"(?:(?<=the )|(?<=\ba )|(?:final|closing|trailing) )(?:{'|'.join(PUNCTUATION)})",
     "MARK": r"\((?:[a-z]{1,2}|[ivx]{1,5}|\d{1,2})\)",
     "RESTATE": rf"{_AMEND},? and (?:fully |completely )?restat(?:ed|ing|e)|restat(?:ed|ing|es?)"
-    r"|rewritten",
+    r"|rewritten|redefined",
     "DELETE": r"delet(?:ed|ing|es?|ion(?: of)?)|strik(?:ing|e)(?: out)?|struck(?: out)?|stricken"
     r"|remov(?:ed|ing|e|al of)|omit(?:ted|ting)?|eliminat(?:ed|ing|e)",
-    "INSERT": r"insert(?:ed|ing|s|ion(?: of)?)?|add(?:ed|ing|s|ition(?: of)?)?|append(?:ed|ing)?"
-    r"|includ(?:ed|ing|e)|inclusion of|incorporat(?:ed|ing)",
+    "INSERT": r"insert(?:ed|ing|s|ion(?: of)?)?|add(?:ed|ing|s|ition(?:(?: thereto)? of)?)?"
+    r"|append(?:ed|ing)?"
+    r"|includ(?:ed|ing|e)|inclusion of|incorporat(?:ed|ing|e)",
     "REPLACE": r"(?:superseded and )?replac(?:ed|ing|es?|ement(?: of)?)|superseded",
     "SUBSTITUTE": r"substitut(?:ed|ing|es?|ion(?: of)?)",
-    "CHANGE": r"chang(?:ed|ing|e)|(?:in|de)creas(?:ed|ing|e)|reduc(?:ed|ing|e)|extend(?:ed|ing)?",
+    "CHANGE": r"chang(?:ed|ing|e)|(?:in|de)creas(?:ed|ing|e)|reduc(?:ed|ing|e)|extend(?:ed|ing)?"
+    r"|(?:lengthen|shorten|rais|lower|adjust)(?:ed|ing)",
     "RENUMBER": r"re-?(?:number|letter|designat|labell?)(?:ed|ing|e)?",
-    "AMEND": rf"{_AMEND}(?: and (?:{_AMEND}|supplemented))?|supplemented|updated",
+    "AMEND": rf"{_AMEND}(?: and (?:{_AMEND}|supplemented))?|supplemented|updated|corrected",
     "BE": r"(?:(?:shall|will) )?be,? and (?:it |the same |they )?"
     r"(?:hereby (?:is|are)|(?:is|are) hereby),?"
-    r"|(?:shall|will) (?:hereby |each |also |further )?be|ha(?:s|ve) been"
+    r"|(?:shall|will) (?:hereby |each |also |further |automatically |hereafter )?be|ha(?:s|ve) been"
     r"|is|are|be",
-    "OWN": r"(?:attached|annexed|appended)(?: hereto| to this \w+(?: amendment)?)?(?: as)?|hereto"
+    "OWN": r"(?:, (?:a copy of )?which (?:is|are) )?(?:attached|annexed|appended)(?! to the )"
+    r"(?: hereto| to this \w+(?: amendment)?)?(?: as)?|hereto"
     r"|hereof"
     r"|(?:to|of) this (?:\w+ )?(?:amendment|deed|letter|addendum)(?: no\. \d+| agreement)?",
     "AFTER": rf"{_ADVERB}(?:after|following)",
@@ -130,26 +169,32 @@ _LATE = {
     "BETWEEN": r"between",
     "NEW": r"new|additional|revised",
     "EITHER": r"or|as applicable|as the case may be",
-    "LIMIT": r"solely|only|until|during|if|unless|long|purposes?|respect|except|provided|extent",
+    "LIMIT": r"solely|only|until|during|if|unless|long|purposes?|respect|except|provided|extent"
+    r"|upon|when(?:ever)?|once|option|election|for the \d{4}",
+    "PARTLY": r"part(?:s|ly|ial(?:ly)?)?|portions?|pertinent|relevant|beginning|ending|starting"
+    r"|everything|remainder|temporar\w+",
     "WITH": r"with",
     "BY": r"by|such that|so that",
-    "AS": r"as(?! set| used| cont| it| they)|in the form(?: of)?",
+    "AS": r"(?:(?:to be )?(?:designated|numbered) )?as(?! set| used| cont| it| they)"
+    r"|in the form(?: of)?",
     "FOR": r"for",
     "FROM": r"from",
     "TO": r"to|into",
     "IN": r"(?:as )?(?:set (?:forth|out)|contained|appearing|(?:that|which) appears?|located|used"
     r"|defined"
     r"|(?:it|they) appears?|found|shown|specified) (?:in|on|under|at(?! the))|of|in|within|under|on"
-    r"|(?:as )?(?:currently |presently )(?:set forth|contained) in",
+    r"|(?:attached|annexed) to|(?:as )?(?:currently |presently )(?:set forth|contained) in",
     "AND": r"and|;",
     "COMMA": r",",
     "NOISE": r"the|an?|hereby|further|also|each|both|respectively|existing|current|original|entire"
     r"|there(?:in|of|to|from)?|now|then|deemed|so|appearing|contained|located|set (?:forth|out)"
     r"|used|(?:that|which) appears?|accordingly|such|said|immediately|where(?= appear)"
+    r"|its|referenced|found|automatically|expressly|completely|fully|hereafter"
+    r"|right(?= after| before)"
     r"|[.:—–-]",
 }
 _INSTRUMENT = re.compile(
-    rf"(?:the|this|said) (?:(?-i:(?:[A-Z\d][\w/&-]* (?:(?:and|of) )?){{0,9}})"
+    rf"(?:the|this|said|y?our) (?:(?-i:(?:[A-Z\d][\w/&-]* (?:(?:and|of) )?){{0,9}})"
     rf"(?-i:(?=[A-Z]))(?:{INSTRUMENT_NOUNS}|amendment|sow|statement of work)\b"
     r"(?-i: (?:and|of) (?!Section|Article|Clause|Schedule|Exhibit)[A-Z]\w+(?: of [A-Z]\w+)?)?"
     r"(?-i: [A-Z][a-z]+(?<!Section)(?<!Article)){0,2}|(?-i:[A-Z]{3,6}\b)|agreement)"
@@ -171,8 +216,11 @@ _SPACE, _ANY_WORD = re.compile(r"\s*"), re.compile(r"\w+|\S")
 _SPELLED_OUT = {
     "SUPPLANTS": ("BE", "SUBSTITUTE", "FOR"),
     "BECOMES": ("CHANGE", "TO"),
+    "MARKED": ("REPLACE", "WITH"),
     "INSTEAD": ("BE", "CHANGE", "TO"),
     "SUPPLEMENTED": ("AMEND", "INSERT"),
+    "GONE": ("SAME", "BE", "DELETE"),
+    "GAINS": ("BE", "AMEND", "INSERT"),
 }
 VERBS = frozenset(
     {"RESTATE", "DELETE", "INSERT", "REPLACE", "SUBSTITUTE", "CHANGE", "RENUMBER", "AMEND"}

@@ -18,7 +18,9 @@ _PREPOSITIONS = frozenset(
 _SENTENCE_GOES_ON = re.compile(rf" (?:and |or |respectively|in each|each |\(\w{{1,4}}\) |{OPEN})")
 # Far more than any instruction names. Past them the rest is not joined, and so is refused.
 _MOST_PLACES, _DEEPEST = 100, 8
-_FLAGS = frozenset({"LIEU", "EVERY", "READ", "EITHER", "WHOLLY", "TERM", "UNKNOWN", "END", "START"})
+_FLAGS = frozenset(
+    {"LIEU", "EVERY", "READ", "EITHER", "WHOLLY", "TERM", "UNKNOWN", "END", "START", "STRUCK"}
+)
 
 
 class Source(NamedTuple):
@@ -112,7 +114,7 @@ class _Reader:
 
     def _take(self, token: Token) -> None:
         kind = token.kind
-        if kind == "LIMIT":
+        if kind in ("LIMIT", "PARTLY"):
             self._current.flags.add(kind)
             kind = "UNKNOWN"
         if kind == "UNKNOWN" and not self.phrases:
@@ -127,18 +129,21 @@ class _Reader:
             self._divide(token)
         elif kind in _PREPOSITIONS:
             # "At the end of Section 5", "all references to “X”": the first word decides.
-            if not (self.role in ("END", "START") and kind in ("IN", "TO")):
+            if not (self.role in ("END", "START", "AFTER", "BEFORE") and kind in ("IN", "TO")):
                 self.role = kind
         elif kind == "NTH":
             nth = re.search(NTH, token.span.of(self.source.text), re.I)
             self._current.occurrence = position_of(nth[0]) if nth else 0
         elif kind == "NEW":
-            self.is_new = True
+            self._new()
         elif kind == "OWN":
             self._own()
         elif kind == "DESCRIPTOR":
             if re.match("references", token.span.of(self.source.text), re.I):
                 self._current.flags.add("EVERY")
+            elif self.source.flat.endswith(" of", *token.span):
+                # "The fee of $500" is more than its figure.
+                self._current.flags.add("OF")
         elif noun := self._noun(token):
             self._add(noun)
 
@@ -187,6 +192,12 @@ class _Reader:
             self.pending = Phrase()
         self.attached = bool(self.phrases)
 
+    def _new(self) -> None:
+        """In "adding at the end a new Section 7", the section is what is added, not where."""
+        self.is_new = True
+        if self.role in ("END", "START"):
+            self.role = ""
+
     def _own(self) -> None:
         nouns = self._current.nouns
         if self._kind() == "PLACE" and not self.role:
@@ -221,7 +232,7 @@ class _Reader:
         elif token.kind == "SAME":
             noun.kind = "same"
         elif token.kind == "FOLLOWING" and self._kind() in ("PLACE", "NEW"):
-            self.is_new = True
+            self._new()
             return None
         elif token.kind == "FOLLOWING" and self._kind() == "QUOTE":
             if self._current.verb == "RESTATE":
@@ -229,6 +240,8 @@ class _Reader:
             return None
         elif token.kind == "FOLLOWING":
             noun.kind = "following"
+            if self.source.flat[token.span.start : token.span.end].lower().startswith("as "):
+                self._current.flags.add("AS_FOLLOWS")
         else:
             return None
         return noun
@@ -329,7 +342,8 @@ class _Reader:
     def _quotation(self, token: Token) -> Sourced:
         start, end = token.span
         if token.kind == "SIGN":
-            sign = PUNCTUATION[token.span.of(self.source.text).lower()]
+            name = token.span.of(self.source.text).lower()
+            sign = next(sign for word, sign in PUNCTUATION.items() if name.endswith(word))
             return Sourced.of(sign, self.source.document, start)
         inside = Span(start + 1, end - 1) if token.kind == "QUOTE" else token.span
         words = self.source.words(inside).strip()

@@ -16,7 +16,7 @@ _LIMB = r"\((?:[a-zA-Z]{1,2}|[ivxIVX]{1,6}|\d{1,3})\)"
 # In "deleting clause (a) and (ii) inserting", the "(ii)" numbers the instruction.
 _LIMBS = rf"(?: ?{_LIMB}(?!\s(?:by |to )?(?:{GERUND}|(?:add|delete|insert|replace)\b)))"
 _NUMBER = (
-    r"(?-i:\d{1,3}[A-Z]?(?:[.-]\d{1,3}[A-Za-z]?){0,5}(?:\.[A-Za-z])?"
+    r"(?-i:\d{1,3}[A-Z]?(?:[.-]\d{1,3}[A-Za-z]?){0,5}(?:\.[A-Za-z]| [A-Z](?= (?:of|is)))?"
     r"|[IVX]{1,6}(?:\.[A-Z\d]{1,2})?|[A-Z](?:[.-]\d{1,2}){0,2})(?![\w%])"
 )
 _ONE = rf"(?:{_NUMBER}(?:{_LIMB}|(?<=[\d)]){_LIMBS}){{0,6}}|{_LIMB}{_LIMBS}{{0,5}})"
@@ -26,13 +26,16 @@ _ATTACHMENT = (
     r"|appendice(?=s)|attachment)|part"
 )
 _NUMBERED = re.compile(
-    rf"(?:(?:(?P<unit>{_UNIT})|(?P<attachment>{_ATTACHMENT}))s?\s|§§? ?)(?:no\. )?"
+    rf"(?:(?:(?P<unit>{_UNIT})|(?P<attachment>{_ATTACHMENT}))s?\s|§§? ?|secs?\. ?)(?:no\. )?"
     rf"(?:(?P<number>{_ONE})|(?P<word>{'|'.join(CARDINALS)})\b|(?P<quoted>{QUOTED}))",
     re.I,
 )
 # "Section 7.03 (Amendment)", "Section 12 (“Inventory”)", "Section 4, entitled “Term”,".
 _GLOSS = re.compile(
-    rf",? ?\((?:entitled )?(?:{QUOTED}|(?-i:[A-Z][^()]{{2,80}}))\)"
+    rf",? ?\((?:entitled )?(?:{QUOTED}|(?-i:[A-Z][^()]{{2,80}})"
+    rf"|[a-z]{{5,20}}(?: [a-z]{{3,20}})?(?=\) of ))\)"
+    rf"| \[(?-i:[A-Z])[^\[\]]{{2,80}}\](?=,| (?:of|is|are|and|shall)\b)"
+    rf"| \((?:the )?definition of {QUOTED}\)"
     rf"|,? (?:(?:en)?titled|captioned|headed|under the heading),? {QUOTED}|, {QUOTED}(?=,? of\b)"
     rf"| {QUOTED}(?= (?:of|is|shall)\b)"
     r"|(?:,| [–—-])? (?-i:(?!Section|Article|Clause)[A-Z][\w’'/-]+"
@@ -49,9 +52,9 @@ QUOTES = rf"{QUOTED}(?:,?\s(?:and |or )?{QUOTED}){{0,200}}"
 _DEFINITION = re.compile(
     rf"definitions?(?: (?:of|for))?(?: the)?(?: defined)?(?: terms?)? (?P<terms>{QUOTES})"
     rf"|(?P<term>{QUOTED})(?: definition|(?=,? as defined))"
-    r"|definition of (?P<bare>(?-i:[A-Z][\w/-]*"
+    r"|(?:the (?=(?-i:(?:[A-Z][\w/-]* ){1,6})definition)|definition of )(?P<bare>(?-i:[A-Z][\w/-]*"
     r"(?: (?:(?:of|in) )?(?!Section|Article|Clause|Schedule"
-    r"|Annex|Exhibit)[A-Z][\w/-]*){0,6}))",
+    r"|Annex|Exhibit)[A-Z][\w/-]*){0,6}))(?: definition)?",
     re.I,
 )
 _HEADING = re.compile(
@@ -113,6 +116,7 @@ def _numbered(masked: str, text: str, at: int, end: int) -> _Found:
             break
         numbers += following
         at = more.end()
+    numbers = [re.sub(r" (?=[A-Z]$)", ".", number) for number in numbers]
     return [_steps(match, number.replace(" ", "")) for number in numbers], at
 
 
@@ -141,7 +145,7 @@ def _steps(match: re.Match[str], number: str) -> tuple[Step, ...]:
         return (Step("label", f"{series.replace('Appendice', 'Appendix')} {number}"),)
     if unit == "recital":
         return (Step("recitals", number.strip("()")),)
-    if number.startswith("("):
+    if number.startswith("(") or (unit.startswith("sub") and number.isalpha()):
         return tuple(Step("limb", limb) for limb in re.findall(r"\w+", number))
     return (Step("label", f"Article {number}" if unit == "article" else f"Section {number}"),)
 

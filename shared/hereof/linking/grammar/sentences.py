@@ -10,8 +10,8 @@ from hereof.linking.grammar.quotes import QUOTED
 
 _MAY_INSTRUCT = re.compile(
     r"amend(?!ment)|modif|revis|var[iy]|restat|rewrit|delet|stri[kc]|struck|remov|omit|eliminat"
-    r"|insert|add|append|inclu|replac|supersed|substitut|chang|creas|reduc|extend|re-?number"
-    r"|re-?letter|re-?designat|supplement|updat|\bread|deemed|instead",
+    r"|insert|add|append|inclu|replac|supersed|substitut|chang|creas|reduc|extend|lengthen|shorten|raised|lowered|adjusted|re-?number"
+    r"|re-?letter|re-?designat|supplement|updat|correct|redefin|incorporat|\bread|deemed|instead",
     re.I,
 )
 # What every amendment says of itself.
@@ -38,9 +38,9 @@ _GENERAL = re.compile(r"[^.;:]{0,50}from time to time", re.I)
 _AGENT = re.compile(
     r"\b(?:hereby|agrees? to|parties(?: hereto)?)(?: hereby| further| mutually)?\s\Z", re.I
 )
-_OPENS_CLAUSE = re.compile(r"(?:,|\bthat|\n)\s*\Z")
+_WILL_READ = re.compile(r"shall|will|should|now", re.I)
 _NOT_IMPERATIVE = re.compile(r"\w+(?:ed|ions?|als?|ments?|s)\b|includ|chang|follow", re.I)
-_STRANGE = ("UNKNOWN", "LIMIT")
+_STRANGE = ("UNKNOWN", "LIMIT", "PARTLY")
 _NAMES = frozenset({"PLACE", "INSTRUMENT", "NAME", "QUOTE", "FOLLOWING", "SAME"})
 
 
@@ -87,7 +87,7 @@ def _edits(source: Source, verb: Token) -> bool:
 
 def _passive(source: Source, span: Span, tokens: list[Token], i: int) -> Sentence | None:
     token, following = tokens[i], tokens[i + 1 : i + 2]
-    reads = token.kind == "READ" and re.match("shall|will", token.span.of(source.text), re.I)
+    reads = token.kind == "READ" and _WILL_READ.match(token.span.of(source.text))
     if not reads and not (token.kind == "BE" and following and following[0].kind in VERBS):
         return None
     before = source.masked[max(token.span.start - 12, span.start) : token.span.start]
@@ -120,7 +120,12 @@ def _opens(source: Source, span: Span, tokens: list[Token], n: int) -> bool:
 def _active(source: Source, span: Span, tokens: list[Token], i: int) -> Sentence | None:
     verb = tokens[i]
     word = verb.span.of(source.text)
-    if not any(token.kind in _NAMES or token.kind == "SIGN" for token in tokens[i + 1 : i + 5]):
+    has_object = any(t.kind in _NAMES or t.kind == "SIGN" for t in tokens[i + 1 : i + 5])
+    # "For clause 4 substitute:".
+    announces = source.masked[span.end - 1] == ":" and any(t.kind == "PLACE" for t in tokens[:i])
+    # "Delete in its entirety" and "Replace with:", under a heading that names the provision.
+    announces = announces or [t.kind for t in tokens[i + 1 : i + 2]] in (["WHOLLY"], ["WITH"])
+    if not has_object and not announces:
         return None
     if _AGENT.search(source.masked, max(verb.span.start - 40, span.start), verb.span.start):
         wishes = re.search(r"(?i)\b(?:whereas|desires?|wish(?:es)?)\b", span.of(source.masked))
@@ -131,6 +136,9 @@ def _active(source: Source, span: Span, tokens: list[Token], i: int) -> Sentence
     gerund = word.split()[0].lower().endswith("ing") or re.match(
         r"(?i)the \w+ion\b", span.of(source.text)
     )
-    if fronted & {*_STRANGE, "BE", "NAME"} or (_NOT_IMPERATIVE.match(word) and not gerund):
+    # "Change “A” to “B”", but not "Change of Control".
+    orders = word.lower() == "change" and has_object and tokens[i + 1].kind not in ("IN", "TO")
+    named = _NOT_IMPERATIVE.match(word) and not gerund and not orders
+    if fronted & {*_STRANGE, "BE", "NAME"} or named:
         return None
     return Sentence(span, tuple(tokens), is_active=True, is_plain=True)

@@ -37,6 +37,9 @@ _HEADING_CHARS = 120
 _LONGEST_SENTENCE = 20_000
 _IN_HEADINGS = frozenset({"of", "the", "to", "and", "in", "for", "on", "or", "with"})
 _GOES_ON = re.compile(r"[,;]?\s(?![a-z][.)]\s|[ivx]{2,4}[.)]\s)[a-z]")
+# "in Section 4.2:", over the changes to be made there.
+_POINTS = re.compile(r"[Ii]n (?:[Ss]ection|[Cc]lause|[Pp]aragraph|the definition of) [^,]{1,90}\Z")
+_FORMULA = re.compile(r"(?i)\bhereby\b|\bamended by [a-z]+ing\b")
 _LIMITED = "It applies only for a time, a purpose or a case, so the general wording stands."
 
 
@@ -110,8 +113,14 @@ class _Scanner:
             self.end = found.start()
 
     def _pass_markers(self) -> bool:
-        start = self.at
+        start, previous = self.at, None
         while (marker := marker_at(self.source.masked, self.at)) and marker.end <= self.end:
+            # In "(d) Section 7.1. The last sentence is deleted", the section is the agreement's.
+            if previous and marker.is_worded and not previous.is_worded:
+                after_page_number = previous.form == "1" and self.outline.expects(marker)
+                if not after_page_number:
+                    break
+            previous = marker
             self.outline.enter(marker)
             self.contexts = [c for c in self.contexts if c.depth < self.outline.depth]
             self.at = marker.end
@@ -154,17 +163,24 @@ class _Scanner:
             and not words[0].islower()
         )
 
+    def _stands_alone(self, span: Span) -> bool:
+        """A heading with no number, on a line of its own after a full stop."""
+        text = self.source.text
+        alone = text.endswith(".\n", 0, span.start) and text.startswith("\n", span.end)
+        return alone and text[span.end - 1].isalnum() and self._is_heading(span)
+
     def _instructs(self, at: int) -> bool:
         """Inside unquoted new wording, only an unmistakable instruction counts."""
         marker = marker_at(self.source.masked, at)
         sentence, _ = self._next_sentence(at)
         if sentence is None:
-            return False
+            heading = self._unit(at)
+            return self._stands_alone(heading) and self._instructs(heading.end)
         expected = marker is not None and self.outline.expects(marker)
         # A heading on the way may be the last words of the new wording, unless its number is ours.
         if marker and not expected and sentence.span.start > self._unit(marker.end).start:
             return False
-        if "hereby" in sentence.span.of(self.source.masked).lower():
+        if _FORMULA.search(self.source.flat, *sentence.span):
             return sentence.is_plain or expected
         if not sentence.is_plain:
             return False
@@ -201,13 +217,24 @@ class _Scanner:
             directives = self._vague(sentence, directives)
         if self._is_limited(sentence):
             directives = [
-                replace(other(p, _LIMITED), at=d.at) for d in directives for p in d.places
+                replace(other(p, _LIMITED), new=d.new, at=d.at)
+                for d in directives
+                for p in d.places
             ]
+        directives = [each for d in directives for each in self._placed(sentence, d)]
         self._keep(span, blocks, directives, label)
         if phrases[0].verb == "AMEND" and not sentence.is_active:
             self.contexts = [c for c in self.contexts if not c.is_passing]
             places = tuple(places_named(phrases[0], context))
             self.contexts.append(_Context(self.outline.depth, places, is_passing=True))
+
+    def _placed(self, sentence: Sentence, directive: Directive) -> list[Directive]:
+        """What was not understood goes with every provision that its sentence names."""
+        if directive.action != "other" or directive.places[0].steps:
+            return [directive]
+        places = places_in(self.source, sentence.span)
+        within = (place.within(directive.places[0]) for place in places)
+        return [replace(directive, places=(place,)) for place in within] or [directive]
 
     def _context_for(self, sentence: Sentence, phrases: list[Phrase]) -> tuple[Place, ...]:
         first = next((n.places[0] for n in phrases[0].nouns if n.places), Place())
@@ -220,6 +247,7 @@ class _Scanner:
         if not is_lead_in(phrases) or phrases[0].flags & {"UNKNOWN", "VAGUE"}:
             named = [place for noun in phrases[0].nouns for place in noun.places if place.steps]
             announces = sentence.span.of(self.source.masked).endswith(":")
+            announces = announces or bool(phrases[0].find("following", ""))
             listed = self._next_sentence(self.at)[0] is not None
             return (
                 len(phrases) == 1
@@ -295,7 +323,7 @@ class _Scanner:
 
     def _vague(self, sentence: Sentence, directives: list[Directive]) -> list[Directive]:
         """With its subject unknown, it counts only if it names a provision or a change."""
-        if any(directive.action != "other" for directive in directives):
+        if not directives or any(directive.action != "other" for directive in directives):
             return directives
         words = sentence.span.of(self.source.masked)
         places = places_in(self.source, sentence.span) or self._terms(sentence)
@@ -306,7 +334,8 @@ class _Scanner:
             words,
         ):
             return []
-        return [replace(other(p), at=sentence.span.start) for p in places or [Place()]]
+        unread = replace(directives[-1], at=sentence.span.start)
+        return [replace(unread, places=(place,)) for place in places or [Place()]]
 
     def _terms(self, sentence: Sentence) -> list[Place]:
         names = [t for t in sentence.tokens if t.kind == "NAME"][:1]
@@ -319,7 +348,8 @@ class _Scanner:
 
     def _prose(self, span: Span, numbered: bool) -> None:
         announces = span.of(self.source.masked).endswith(":")
-        if self._is_heading(span) and (numbered or announces):
+        points = announces and _POINTS.match(self.source.flat, *span)
+        if (self._is_heading(span) or points) and (numbered or announces):
             tokens = tokens_of(self.source.flat, self.source.text, span)
             named = [
                 Place((), t.span.of(self.source.text)) for t in tokens if t.kind == "INSTRUMENT"
@@ -329,6 +359,9 @@ class _Scanner:
                 self._enter(span, places)
             if not re.match(r"(?i)notwithstanding", span.of(self.source.text)):
                 return
+        elif self._stands_alone(span) and len(places := places_in(self.source, span)) == 1:
+            self.contexts.append(_Context(self.outline.depth, tuple(places), is_passing=True))
+            return
         if announces and stated_start(span.of(self.source.text), self.source.text):
             self._enter(span, self.contexts[-1].places if self.contexts else (Place(),))
         directives = list(bearing_of(self.source, span))

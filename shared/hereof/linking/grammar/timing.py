@@ -38,7 +38,9 @@ _CONDITION_CHARS = 700
 # An instruction that holds for a time, a purpose or a case only leaves the general wording alone.
 LIMITED = re.compile(
     r"\b(?:solely|only|for (?:the )?purposes? of|during|until|for the (?:period|fiscal|financial)"
-    r"|so long as|if|in the event|unless|with respect to|in respect of|as (?:it )?applies)\b",
+    r"|so long as|if|in the event|unless|with respect to|in respect of|as (?:it )?applies"
+    r"|at such time"
+    r"|upon(?![^,]{0,120}(?:effective|execut|sign|accept|satisf|date|terms|receipt)))\b",
     re.I,
 )
 

@@ -14,7 +14,7 @@ from hereof.linking.replay.outcome import Outcome, edited, refused
 from hereof.linking.replay.parts import without_conjunction
 from hereof.linking.replay.refusal import Refusal
 from hereof.linking.replay.renumbering import renumber
-from hereof.linking.replay.restating import names_itself, refresh_terms, restate
+from hereof.linking.replay.restating import is_version_of, refresh_terms, restate
 from hereof.linking.replay.words import find_words, occurrences, replace_words
 from hereof.linking.sourced import Sourced
 from hereof.linking.values import kind_of_value
@@ -115,8 +115,7 @@ class Editor:
         return Extent.over([leaf]).part(0, start) if start else Extent.over([previous])
 
     def _restate(self, directive: Directive, found: Located) -> Outcome:
-        root = found.extent.root
-        if directive.tentative and not (root and names_itself(root, directive.new.text)):
+        if directive.tentative and not is_version_of(found.extent, directive.new.text):
             raise Refusal("The instruction does not say whether its words replace or add to it.")
         _check_stands_alone(directive, found)
         edit = partial(restate, self.draft, found, directive.new)

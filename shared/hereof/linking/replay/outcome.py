@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from hereof.domain.amendments import Operation
-from hereof.linking.grammar.directives import Directive, Place
+from hereof.linking.grammar.directives import Directive, Place, Step
 from hereof.linking.replay.draft import Draft, Leaf
+from hereof.linking.replay.fragments import opening_number
 from hereof.linking.replay.locate import Located, described, term_of
 
 _OPERATIONS: dict[str, Operation] = {
@@ -34,7 +35,9 @@ class Outcome:
 def refused(directive: Directive, reason: str, leaves: Sequence[Leaf] = ()) -> Outcome:
     place = _named(directive)
     operation = _OPERATIONS.get(directive.action, "other")
-    return Outcome(operation, described(place) or None, term_of(place), None, None, leaves, reason)
+    entry = leaves[0].heading if place.steps and leaves and leaves[0].kind == "definition" else None
+    term = term_of(place) or entry
+    return Outcome(operation, described(place) or None, term, None, None, leaves, reason)
 
 
 def added(draft: Draft, directive: Directive, leaves: Sequence[Leaf]) -> Outcome:
@@ -73,4 +76,9 @@ def _wording(leaves: Sequence[Leaf]) -> str:
 
 def _named(directive: Directive) -> Place:
     place = directive.places[0]
-    return Place(place.steps + directive.names[:1]) if directive.action == "insert" else place
+    if directive.action not in ("insert", "other"):
+        return place
+    number = opening_number(directive.new.text)
+    if not directive.names and "." in number and not term_of(place):
+        return Place((Step("label", number),))
+    return Place(place.steps + directive.names[:1])

@@ -8,7 +8,7 @@ from hereof.clauses.definitions import entry_terms
 from hereof.clauses.tree import build_fragment
 from hereof.linking.numbering import counts, is_attachment, parts_of
 from hereof.linking.replay.draft import Draft, Extent, Leaf
-from hereof.linking.replay.fragments import is_numbered, leaves_of, opening_number
+from hereof.linking.replay.fragments import definitions_in, is_numbered, leaves_of, opening_number
 from hereof.linking.replay.locate import Located, same_words
 from hereof.linking.replay.parts import TITLE, body_start, number_end, without_conjunction
 from hereof.linking.replay.refusal import Refusal
@@ -16,11 +16,15 @@ from hereof.linking.sourced import Sourced
 
 # How much more like the new wording another sentence must be to put the counting in doubt.
 _DOUBT = 0.3
+_ALIKE = 0.5
+_ELISION = re.compile(r"[.:;]\s(?:(?:\* ){2,6}\*|\. ?\. ?\.|…)\s[A-Z(]")
 _VACATED = re.compile(r"\[|\*|reserved|omitted|deleted|blank|used|none|applicable", re.I)
 
 
 def restate(draft: Draft, found: Located, new: Sourced) -> list[Leaf]:
     root = found.extent.root
+    if _ELISION.search(new.text) and not _ELISION.search(found.extent.text):
+        raise Refusal("The new wording leaves out part of the provision, and does not say which.")
     if root is None:
         return _restate_part(draft, found, new)
     old, new = found.extent.leaves, _without_outer_heading(root, new)
@@ -28,6 +32,9 @@ def restate(draft: Draft, found: Located, new: Sourced) -> list[Leaf]:
         new.text
     ):
         raise Refusal("The new wording is too short to be the whole provision.")
+    entries = sum(leaf.kind == "definition" for leaf in old[1:])
+    if 0 < 2 * len(definitions_in(new)) < entries:
+        raise Refusal("The new wording gives only some of the provision's definitions.")
     words = (
         _prefix(root, new) + new + (found.extent.text[len(found.extent.text.rstrip()) :] or "\n")
     )
@@ -47,7 +54,19 @@ def _without_outer_heading(root: Leaf, new: Sourced) -> Sourced:
     return rest if is_numbered(rest.text, root.label) else new
 
 
-def names_itself(root: Leaf, new: str) -> bool:
+def is_version_of(extent: Extent, new: str) -> bool:
+    """The wording names the provision, or else starts and ends as it does."""
+    if new.endswith(":"):
+        return False
+    if extent.root and _names_itself(extent.root, new):
+        return True
+    old = extent.text[body_start(extent) :]
+    before, after = (re.findall(r"\w+", text.lower()) for text in (old, new))
+    same_ends = before[:2] == after[:2] and before[-2:] == after[-2:]
+    return same_ends and _likeness(old, new) >= _ALIKE
+
+
+def _names_itself(root: Leaf, new: str) -> bool:
     """The wording starts with the provision's own number, heading or term."""
     title = re.match(r"[\"“‘]([^\"”’]{1,90})[\"”’]|([^.:\n]{1,200})[.:\n]", new)
     headed = title and root.heading and same_words(title[1] or title[2]) == same_words(root.heading)
@@ -76,7 +95,7 @@ def _prefix(root: Leaf, new: Sourced) -> Sourced:
         root.heading
         and not new.text.startswith("[")
         and not TITLE.match(new.text)
-        and not names_itself(root, new.text)
+        and not _names_itself(root, new.text)
     )
     titled_end = body_start(Extent.over([root], root))
     return root.words[: titled_end if untitled else number_end(root.text)]
@@ -108,7 +127,7 @@ def _with_title(outer: Extent, root: Leaf, part: Extent, new: Sourced) -> Extent
         return part
     if is_numbered(new.text, root.label):
         start = 0
-    elif names_itself(root, new.text) and re.match(r"[^.:]{1,80}[.:]\s", new.text):
+    elif _names_itself(root, new.text) and re.match(r"[^.:]{1,80}[.:]\s", new.text):
         start = number_end(root.text)
     return Extent([part.segments[0]._replace(start=start, end=end), *part.segments[1:]])
 

@@ -9,6 +9,7 @@ from hereof.linking.replay.locate import term_of
 from hereof.linking.replay.refusal import Refusal
 from hereof.linking.sourced import Sourced
 
+_LISTED = re.compile(r"\A(?:\(\w{1,4}\) )?[\"“]([^\"”]*)[\"”][,;.]?(?: and)?\Z")
 _TERM = re.compile(r"[A-Z]\S*(?: (?:[A-Z\d(]\S*|of|and|in|to|for)){0,8}")
 
 
@@ -21,18 +22,22 @@ def single_directives(directive: Directive) -> list[Directive]:
     except Refusal as refusal:
         unread = replace(directive, action="other", reason=refusal.reason)
         return [replace(unread, places=(place,)) for place in directive.places]
+    if directive.action == "other":
+        # Each definition that it sets out is one that it concerns.
+        listed = [_definition(directive, *entry) for entry in definitions_in(directive.new)]
+        return listed or [directive]
     return _deletions(directive) if directive.action == "delete" and directive.new else [directive]
 
 
 def _definition(directive: Directive, term: str, words: Sourced) -> Directive:
     place = Place((Step("definition", term),)).within(directive.places[0])
-    return replace(directive, places=(place,), new=words, names=())
+    return replace(directive, places=(place,), new=words, names=(), tentative=False)
 
 
 def _restatements(directive: Directive) -> list[Directive]:
     if directive.names == LISTED_DEFINITIONS:
         listed = [_definition(directive, *entry) for entry in definitions_in(directive.new)]
-        return listed or [replace(directive, tentative=True, names=())]
+        return listed or [replace(directive, names=())]
     if len(directive.places) == 1:
         return [directive]
     names = [place.steps[-1] for place in directive.places if place.steps]
@@ -43,8 +48,9 @@ def _restatements(directive: Directive) -> list[Directive]:
 def _insertions(directive: Directive) -> list[Directive]:
     into_glossary = not directive.anchor and not term_of(directive.places[0])
     numbered = any(name.kind in ("label", "limb") for name in directive.names)
-    numbered = numbered or (directive.new.text.startswith("(") and not directive.names)
-    if into_glossary and not numbered and (entries := definitions_in(directive.new)):
+    entries = definitions_in(directive.new)
+    lettered = directive.new.text.startswith("(") and not directive.names and len(entries) < 2
+    if entries and into_glossary and not numbered and not lettered:
         return [
             replace(directive, new=words, names=(Step("definition", t),)) for t, words in entries
         ]
@@ -56,7 +62,7 @@ def _insertions(directive: Directive) -> list[Directive]:
 
 def _deletions(directive: Directive) -> list[Directive]:
     """After "deleting the following:" come definitions, their terms alone, or words."""
-    lines = directive.new.text.split("\n")
+    lines = [_LISTED.sub(r"\1", line) for line in directive.new.text.split("\n")]
     terms = [term for term, _ in definitions_in(directive.new)]
     if not terms and all(map(_TERM.fullmatch, lines)):
         terms = [line.strip(",.;") for line in lines]

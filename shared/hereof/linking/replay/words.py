@@ -13,7 +13,6 @@ from hereof.linking.sourced import Sourced
 _STOPS = ".,;:"
 _ALIKE = dict.fromkeys("\"“”'‘’", "[\"“”'‘’]") | dict.fromkeys("-‐‑–—", "[-‐‑–—]")
 _ABBREVIATED = re.compile(r"(?:\b(?:Inc|Corp|Co|Ltd|Jr|Sr|etc|No)|\.[A-Za-z])\.\Z", re.I)
-_LONGEST_TERM = 80
 
 
 def pattern_of(words: str, plural: bool = False) -> str:
@@ -30,7 +29,7 @@ def pattern_of(words: str, plural: bool = False) -> str:
 
 def find_words(text: str, words: str, plural: bool = False, then: str = "") -> list[Span]:
     """As quoted, or else in other capitals or without a stop that belongs to the instruction."""
-    ahead = rf"(?=\s*{pattern_of(then)})" if then.strip() else ""
+    ahead = rf"[,;]?(?=\s*{pattern_of(then)})" if (then := then.rstrip(_STOPS)) else ""
     for quoted in dict.fromkeys((words, words.rstrip(_STOPS))):
         for flags in (re.NOFLAG,) if plural else (re.NOFLAG, re.I):
             if quoted.strip():

@@ -128,3 +128,8 @@ def test_a_schedule_joins_the_agreement_that_calls_for_it():
         "d.txt": "CALL-OFF SCHEDULE 9\n\nSECURITY\n\n1. Lock the gate.\n",
     }
     assert [set(names) for names in Deal(texts).groups] == [{"a.txt"}, {"b.txt", "c.txt", "d.txt"}]
+
+
+def test_a_letter_is_not_dated_by_the_agreement_in_its_subject_line():
+    text = f"June 1, 2022\n\nRe: {LOAN_DATED}\n\nGentlemen:\n\nSection 4.02 is hereby deleted.\n"
+    assert str(revision_of(text, "a.txt").profile.date) == "2022-06-01"

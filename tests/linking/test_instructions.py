@@ -161,6 +161,11 @@ def test_an_attachment_is_replaced_by_the_amendments_own(instruction):
     assert amended(instruction, own).text().endswith("SCHEDULE 1 " + " ".join(own.split()[2:]))
 
 
+def test_an_addition_shows_the_wording_that_it_displaces():
+    [edit] = amended('A new Section 2.04 is added: "Section 2.04 Costs. Each pays."').edits()
+    assert (edit.operation, edit.before) == ("restate", "Section 2.04 [Reserved].")
+
+
 def test_an_amendment_that_misnames_its_agreement_throughout_is_reported():
     deal = amended(
         "Section 4.01 of the Credit Pact Agreement is deleted.\n\n"

@@ -30,12 +30,12 @@ _PARAGRAPH_END = re.compile(
     r"(?<!Inc)(?<!INC)(?<!Ltd)(?<!Corp)(?<![.\s]\w)\.[”\")]?\n(?!\W*(?i:and)\b)"
 )
 _DATING = re.compile(
-    r"(?i:dated?|as of|made|entered into|effective|executed|signed|\bon|\bthis|from)"
+    r"(?i:dated?|date of \w+|as of|made|entered into|effective|executed|signed|\bon|\bthis|from)"
     r"[\s:,|]{1,4}(?i:(?:as of|on|the|this|effective) )*\Z"
 )
 # "... to the Credit Agreement dated March 1, 2020" dates that agreement, and not this one.
 _OTHER_INSTRUMENT = re.compile(
-    r"(?:\b(?:to|of|amends|under|in|into|on) (?:the|an?)|that certain)\s[^;]{0,140}?"
+    r"(?:\b(?:to|of|amends|under|in|into|on) (?:the|an?)|that certain|\bR[Ee]:)\s[^;]{0,140}?"
     r"(?:Agreement|Contract|Lease|Note|Indenture|Merger)[^.;]{0,50}\Z"
 )
 _RETURNS_TO_ITSELF = re.compile(
@@ -45,6 +45,7 @@ _SIGNED = re.compile(
     r"(?i:date\W{1,4}|dated: |\ndated "
     r"|(?:executed|signed)\b[^.]{0,60}(?:as of|this|on the|effective)\s(?:the )?)\Z"
 )
+_GREETING = re.compile(r"\n(?:Dear |(?:Ladies and )?Gentlemen)")
 _DEFINES_ITSELF = re.compile(r",? \([Tt]his [\"“]")
 
 
@@ -62,7 +63,10 @@ def find_profile(document: Document, clauses: Sequence[Clause]) -> Profile:
     terms = (term for clause in opening_clauses for term in clause.terms if term in opening)
     return Profile(
         title=find_title(front),
-        date=_own_date(opening) or _own_date(cover) or _signed_on(signatures),
+        date=_letter_date(cover)
+        or _own_date(opening)
+        or _own_date(cover)
+        or _signed_on(signatures),
         parties=tuple(parties),
         governing_law=find_governing_law(text, clauses),
         topics=_topics(clauses),
@@ -117,6 +121,16 @@ def _opening(front: str) -> str:
     _, _, start, listed = min(openings)
     end = _PARAGRAPH_END.search(front, listed, start + _OPENING_CHARS)
     return front[start : end.end() if end else start + _OPENING_CHARS]
+
+
+def _letter_date(cover: str) -> datetime.date | None:
+    """The date on a line of its own, above the greeting."""
+    greeting = _GREETING.search(cover)
+    head = f"\n{cover[: greeting.start()]}\n" if greeting else ""
+    alone = (
+        date for span, date in find_dates(head) if head[span.start - 1] == head[span.end] == "\n"
+    )
+    return next(alone, None)
 
 
 def _own_date(text: str) -> datetime.date | None:

@@ -13,6 +13,7 @@ NOT_MECHANICAL = "The instruction describes a change but does not give the words
 _SIDES: dict[str, Side] = {"AFTER": "after", "BEFORE": "before"}
 _MOST_TARGETS = 400
 _UNFINISHED = ("DELETE", "AMEND", "RESTATE", "REPLACE")
+_REWRITES = ("RESTATE", "AMEND")
 _NEW_WORDING = ("WITH", "BY", "TO", "AS")
 
 
@@ -81,7 +82,8 @@ def places_named(phrase: Phrase, context: Sequence[Place]) -> Sequence[Place]:
     """The place that a phrase is about, as far as it can be told."""
     nouns = [n for n in phrase.nouns if n.places and not n.is_own and n.role in ("", "IN", "TO")]
     if "UNKNOWN" in phrase.flags and not phrase.passive and any(place.steps for place in context):
-        return context
+        entries = (n for n in nouns if n.kind == "place" and n.places[0].is_definition)
+        return _within(next(entries, None), context)
     if nouns and not nouns[0].places[0].steps:
         context = _within(nouns.pop(0), context)
     provisions = (noun for noun in nouns if noun.kind == "place" and noun.places[0].steps)
@@ -131,7 +133,7 @@ def _joined(phrases: Sequence[Phrase]) -> list[Phrase]:
             and not phrase.find("place", "")
         ):
             last.nouns, last.block = last.nouns + phrase.nouns, phrase.block
-        elif last and last.verb == "RESTATE" and "EITHER" in last.flags and phrase.verb == "INSERT":
+        elif last and last.verb in _REWRITES and "EITHER" in last.flags and phrase.verb == "INSERT":
             last.verb, last.nouns, last.block = "INSERT", last.nouns + phrase.nouns, phrase.block
         else:
             joined.append(replace(phrase, nouns=list(phrase.nouns), flags=set(phrase.flags)))

@@ -47,6 +47,10 @@ class Place(NamedTuple):
     steps: tuple[Step, ...] = ()
     instrument: str = ""
 
+    @property
+    def is_definition(self) -> bool:
+        return any(step.kind == "definition" for step in self.steps)
+
     def within(self, outer: "Place") -> "Place":
         """This place, where the words before it have already named `outer`."""
         instrument = self.instrument or outer.instrument

@@ -32,7 +32,7 @@ def evident(phrases: Sequence[Phrase], places: Sequence[Place]) -> Directive | N
     if "RENUMBER" in verbs or not (adds or replaces):
         return None
     item = _ITEM.match(new.text)
-    in_entry = any(step.kind == "definition" for place in places for step in place.steps)
+    in_entry = any(place.is_definition for place in places)
     lists = entry_terms(new.text, item.end() if item else 0, expected=False)
     if lists and not in_entry and not new.text[0].isdecimal():
         if adds:
@@ -42,6 +42,10 @@ def evident(phrases: Sequence[Phrase], places: Sequence[Place]) -> Directive | N
     if not replaces:
         numbered = _NUMBERED.match(new.text)
         if not numbered or len(places) > 1:
+            return None
+        own = parts_of(places[0].steps[-1].name)[-1:] if places[0].steps else ()
+        # "(b) ...", said of clause (b), is a new version of it and no new limb.
+        if new.text[0] == "(" and own == parts_of(numbered[0]):
             return None
         return Directive("insert", (_around(places[0], numbered[0]),), new=new, at=at)
     if "VAGUE" in flags or (adds and "LIEU" not in flags) or not places[0].steps:

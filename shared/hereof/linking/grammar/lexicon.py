@@ -69,7 +69,7 @@ _ASIDES = {
     "tidying": r"(?:, )?and (?:making (?:the |any |all )?(?:\w+ ){1,3}changes(?: thereto)?"
     r"|all references (?:thereto|to it)(?: (?:shall be|are) (?:disregarded|deleted))?(?=\.|$))"
     r"|\((?:and|with|it being) (?:[^()]|\(\w{1,4}\)){3,160} (?:accordingly|unchanged)\)"
-    r"|without (?:replacement|substitution)|and (?:its|their) definitions?",
+    r"|without (?:replacement|substitution)|and (?:its|their)(?: \w+)? definitions?",
     "consequence": r"(?:and )?(?:shall|will) "
     r"(?:no longer apply|(?:have|be of) no (?:further )?(?:force (?:or|and) )?effect)"
     r"|and (?:is |are )?of no (?:further )?force (?:or|and) effect",
@@ -102,7 +102,8 @@ _EARLY = {
     "START": r"(?:at|to) the (?:beginning|start)|as (?:a|the)(?: new)? first sentence",
     "READ": rf"(?:, )?(?:so (?:as|that it|that they) |which (?:(?:{_THINGS})s? )?|that |and )?"
     r"(?:to |shall |will |should )?(?:now |instead |henceforth |hereafter )?"
-    r"(?:read(?:s|ing)?(?! as an? ref)|have the following meanings?|mean(?= the following:)"
+    rf"(?:read(?:s|ing)?(?! as an? ref)(?!(?<=that reads) {QUOTED})\b"
+    r"|have the following meanings?|mean(?= the following:)"
     r"|(?:provide|state)s?(?= as follows| the following|:| in))",
     "SUPPLANTS": r"(?:(?:shall|will|hereby) )?(?:(?:supersedes?|amends?) and )?"
     r"(?:replaces|restates)"
@@ -116,6 +117,9 @@ _EARLY = {
     rf"(?= {QUOTED}| {VALUE})",
     "SUPPLEMENTED": r"supplemented (?:(?:by|with)(?= the following)|(?=as follows))",
     "GONE": r"(?<=[-–—:] )(?-i:D)eleted(?= in its entirety\.|\.)",
+    "UNDERLINED": r"(?:add|insert)(?:ing)? the (?:bold(?:ed)?,? (?:and )?)?(?:double[- ])?"
+    r"underlined (?:text|language|words)",
+    "CHANGED_BY": r"changed(?= by [a-z]+ing\b)",
     "GAINS": r"(?:shall|will) (?:now )?include(?= (?:an?|the following) (?:new|additional))",
     "FOLLOWING": r"in the following (?:respects?|manner|ways?|particulars)"
     r"|the following (?:defined )?terms? and (?:its|their)(?: \w+)? definitions?"
@@ -132,7 +136,7 @@ _EARLY = {
     "DESCRIPTOR": rf"(?:(?<=the )(?:{_MODIFIER}){{1,3}}(?!clause|sentence|proviso|parenth))?"
     rf"(?:{_DESCRIPTORS}|period(?= of| from))(?: therein)?(?: (?:to|of))?"
     rf"(?= {QUOTED}| {VALUE}| from| (?:set forth |referenced )?therein)"
-    rf"|sentences? (?:that|which) reads?(?= {QUOTED})"
+    rf"|(?:sentences? which|(?:sentences? )?that) reads?(?= {QUOTED})"
     r"|(?:words?|text|language|wording|phrase)|references?",
     "ROLE": rf"as the {_NAME}(?! \d)",
 }
@@ -191,7 +195,7 @@ _LATE = {
     r"|used|(?:that|which) appears?|accordingly|such|said|immediately|where(?= appear)"
     r"|its|referenced|found|automatically|expressly|completely|fully|hereafter"
     r"|right(?= after| before)"
-    r"|[.:—–-]",
+    r"|[.:—–•●▪·-]",
 }
 _INSTRUMENT = re.compile(
     rf"(?:the|this|said|y?our) (?:(?-i:(?:[A-Z\d][\w/&-]* (?:(?:and|of) )?){{0,9}})"
@@ -220,6 +224,8 @@ _SPELLED_OUT = {
     "INSTEAD": ("BE", "CHANGE", "TO"),
     "SUPPLEMENTED": ("AMEND", "INSERT"),
     "GONE": ("SAME", "BE", "DELETE"),
+    "UNDERLINED": ("RESTATE",),
+    "CHANGED_BY": ("AMEND",),
     "GAINS": ("BE", "AMEND", "INSERT"),
 }
 VERBS = frozenset(

@@ -253,6 +253,8 @@ class _Reader:
         """ "The defined term “X” is amended" is about its definition; "is replaced", its uses."""
         if self._kind() != "QUOTE" or "EVERY" in self._current.flags:
             return False
+        if self.role == "IN":
+            return True
         rest = [item.kind for item in self.items[self.at : self.at + 60] if isinstance(item, Token)]
         verbs = [self._current.verb] if self.attached else []
         verbs += [kind for kind in rest if kind in VERBS]
@@ -298,9 +300,11 @@ class _Reader:
         if self._kind() not in ("AND", "COMMA") or self._kind(ahead) != "PLACE":
             return False
         # In "...and Section 4 is deleted", the place begins a new clause.
+        # So it does in "In Section 3, the proviso is deleted".
+        fronted = self.role == "IN" and ahead == 1 and self._kind() == "COMMA"
         while self._kind(ahead) in ("PLACE", "IN", "TO", "INSTRUMENT"):
             ahead += 1
-        return not (self.attached and self._kind(ahead) == "BE")
+        return not ((self.attached or fronted) and self._kind(ahead) == "BE")
 
     def _chain(self, token: Token, depth: int = 0) -> list[Place]:
         if token.kind == "INSTRUMENT":

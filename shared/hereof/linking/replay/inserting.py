@@ -19,8 +19,10 @@ _NOWHERE = "The instruction does not say where the new words go."
 
 
 def insert(draft: Draft, scope: Leaf | None, directive: Directive, found: Located) -> Outcome:
+    before = list(draft.leaves)
     if leaves := _as_provision(draft, scope, directive, found):
-        return added(draft, directive, leaves)
+        kept = set(draft.leaves)
+        return added(draft, directive, leaves, [leaf for leaf in before if leaf not in kept])
     if directive.beside:
         found = locate(draft, directive.beside, scope)
         directive = replace(directive, side="end" if directive.side == "after" else "start")

@@ -40,15 +40,18 @@ def refused(directive: Directive, reason: str, leaves: Sequence[Leaf] = ()) -> O
     return Outcome(operation, described(place) or None, term, None, None, leaves, reason)
 
 
-def added(draft: Draft, directive: Directive, leaves: Sequence[Leaf]) -> Outcome:
-    first = leaves[0]
+def added(
+    draft: Draft, directive: Directive, leaves: Sequence[Leaf], displaced: Sequence[Leaf]
+) -> Outcome:
+    """New wording may have displaced a "[Reserved]", or an entry "added or restated"."""
+    first, before = leaves[0], _wording(displaced) or None
     return Outcome(
-        operation="add",
+        operation="restate" if before else "add",
         target=draft.label_of(first)
         if first.label
         else described(_named(directive)) or draft.label_of(first),
         term=first.heading if first.kind == "definition" else term_of(directive.places[0]),
-        before=None,
+        before=before,
         after=_wording(leaves),
         leaves=leaves,
     )

@@ -46,7 +46,8 @@ def _restatements(directive: Directive) -> list[Directive]:
 
 
 def _insertions(directive: Directive) -> list[Directive]:
-    into_glossary = not directive.anchor and not term_of(directive.places[0])
+    # An entry takes its place by the alphabet, whichever defined term it is said to follow.
+    into_glossary = (directive.is_term or not directive.anchor) and not term_of(directive.places[0])
     numbered = any(name.kind in ("label", "limb") for name in directive.names)
     entries = definitions_in(directive.new)
     lettered = directive.new.text.startswith("(") and not directive.names and len(entries) < 2

@@ -21,11 +21,13 @@ You choose which clauses of a deal's legal documents must be read to answer a qu
 an index, not the text. Another reader will answer from your picks alone.
 
 - parts: the separate things that the question asks, usually one.
-- picks: at most 10 ids from the index, most important first. Cover every part. Pick the operative \
-clauses and the definitions that they turn on, then exceptions and clauses that override them. \
-Contracts use their own words for a concept, so think where a drafter would put it. A pick brings \
-its sub-clauses, and space is limited: prefer the exact sub-clause where one is listed. When the \
-question names a document, stay in it and its amendments.
+- picks: 10 ids from the index, most important first. Cover every part. Pick the operative clauses \
+and the definitions that they turn on, then exceptions and clauses that override them. A clause \
+that you miss is never read, so spend the remaining picks on the other places where the subject \
+may be dealt with: contracts use their own words, and spread one subject over obligations, \
+conditions, remedies and attachments. A pick brings its sub-clauses, and space is limited: prefer \
+the exact sub-clause where one is listed. When the question names a document, stay in it and its \
+amendments.
 - open: ids of documents or long sections that you must see inside before you can pick well. \
 Usually empty. Give your best picks even so.
 

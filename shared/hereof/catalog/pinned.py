@@ -173,7 +173,7 @@ def _current(store: Store, matter: MatterId) -> str:
     head, _ = read_head(store, matter)
     if head is None:
         CACHE.forget(matter)
-        raise NotFound(f"The matter {matter.name} has no documents yet. Add some first.")
+        raise NotFound(f"The matter {matter.name} has no documents. Add some, or name another.")
     return head.snapshot
 
 

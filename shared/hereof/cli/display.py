@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterator
+from dataclasses import replace
 
 from rich.console import Console
 
@@ -29,8 +30,12 @@ def dollars(amount: float | None) -> str:
 
 def print_evidence(evidence: Evidence) -> None:
     out = console()
+    stated: set[str] = set()
     for provision in evidence.provisions:
-        _print_provision(out, provision)
+        # One amendment's conditions can run to a page, and go with every clause that it changed.
+        conditions = tuple("as above" if each in stated else each for each in provision.conditions)
+        _print_provision(out, replace(provision, conditions=conditions))
+        stated.update(provision.conditions)
     if not evidence.provisions:
         out.print("No provision was found.")
     for warning in evidence.warnings:
@@ -122,6 +127,8 @@ def _told(instruction: Instruction) -> str:
     text = " ".join(instruction.text.split())
     if len(text) > _INSTRUCTION_CHARS:
         text = text[:_INSTRUCTION_CHARS].rpartition(" ")[0] + " …"
+    elif instruction.excerpt:
+        text += " …"
     source = ", ".join(filter(None, [instruction.document, instruction.label]))
     return f"{source}{f' ({instruction.date})' if instruction.date else ''}: {text}"
 

@@ -21,7 +21,7 @@ def file_statuses(
     """By name: of every document, or of those in the given uploads."""
     standings = survey(services, matter)
     if not standings and registration(services.store, matter) is None:
-        raise NotFound(f"The matter {matter.name} has no documents yet. Add some first.")
+        raise NotFound(f"The matter {matter.name} has no documents. Add some, or name another.")
     try:
         snapshot = pin(services.store, matter).snapshot
     except NotFound:

@@ -89,6 +89,27 @@ def test_an_amendment_finds_its_agreement_however_it_opens(title, recital, name)
     assert "Ohio law" not in Deal({"loan.txt": LOAN, "a.txt": text}).text()
 
 
+@pytest.mark.parametrize(
+    "loan",
+    [
+        LOAN.replace("dated as of March 1, 2021", "dated as of February 8, 2021"),
+        LOAN.replace("dated as of March 1, 2021", "dated as of May 4, 2020").replace(
+            '"Commitment" means', '"Effective Date" means March 1, 2021.\n\n"Commitment" means'
+        ),
+        f"LOAN AGREEMENT {PARTIES}\n\nExhibit A Form of Request\n\n"
+        + LOAN.replace("This Loan Agreement (this", "LOAN AGREEMENT (this"),
+    ],
+    ids=["weeks out", "by its effective date", "exhibits listed on its cover"],
+)
+def test_an_agreement_is_found_though_its_face_differs_from_the_recital(loan):
+    assert Deal({"a.txt": loan, "b.txt": FIRST}).groups == [("a.txt", "b.txt")]
+
+
+def test_an_amendment_with_no_title_and_no_recital():
+    text = f"{DATED} This Amendment is free.\n\nSection 4.02 of the Agreement is hereby deleted.\n"
+    assert "Ohio law" not in Deal({"loan.txt": LOAN, "a.txt": text}).text()
+
+
 def test_an_amendment_misread_as_old_as_its_agreement_keeps_its_turn():
     second = amendment("Section 4.01 is deleted.", 2, "March 1, 2021")
     texts = {"loan.txt": LOAN, "a.txt": second, "b.txt": FIRST}

@@ -64,6 +64,14 @@ def test_an_instruction_makes_its_change_and_no_other(instruction, differences):
             "Mill",
             "describes",
         ),
+        ("Section 2.02 of the Agreement bites on guarantors too.", "2.02", "speaks of"),
+        ('Amendment to Section 2.02.\n\n"Interest is five percent."', "2.02", "speaks of"),
+        ('"Commitment" means nine dollars.', "Commitment", "speaks of"),
+        (
+            'Section 4.02 is restated: "Iowa law governs."\n\n* * *\n\n"No other law does."',
+            "4.02",
+            "leaves out",
+        ),
         ("Section 3.01(f) is deleted.", "3.01", "not found"),
         (
             "Section 4.02 is deleted and replaced with whatever the Lender says.",
@@ -87,7 +95,7 @@ def test_what_cannot_be_applied_travels_with_its_provision(instruction, label, r
     [edit] = deal.node(label).edits
     assert edit.status == "unapplied"
     assert reason in edit.reason
-    assert edit.instruction.text in instruction
+    assert edit.instruction.text in instruction.replace("\n\n", "\n")
 
 
 @pytest.mark.parametrize(
@@ -175,6 +183,31 @@ def test_an_amendment_that_misnames_its_agreement_throughout_is_reported():
         ("4.01", "unapplied"),
         ("4.02", "unapplied"),
     ]
+
+
+def test_an_instruction_after_the_signatures_is_reported():
+    deal = amended(
+        "Section 4.01 is deleted.", "By: /s/ A. Quill\n\nSection 4.02 is hereby deleted."
+    )
+    assert [(e.target, e.status) for e in deal.edits()] == [
+        ("4.01", "applied"),
+        ("4.02", "unapplied"),
+    ]
+
+
+def test_new_wording_that_swallows_the_next_instruction_is_not_applied():
+    deal = amended(
+        'Section 4.01 is restated as follows: "Notices go to the Clerk. Section 4.02 of the'
+        ' Agreement shall be replaced in its entirety by nothing."'
+    )
+    assert deal.text() == ORIGINAL_TEXT
+    assert [edit.target for edit in deal.edits()] == ["4.01", "4.02"]
+
+
+def test_an_amendment_without_its_agreement_still_lists_its_edits():
+    first = amendment('The definition of "Mill" in Section 1.01 is deleted.')
+    [edit] = Deal({"first.txt": first}).edits()
+    assert (edit.target, edit.term, edit.status) == ("1.01", "Mill", "unapplied")
 
 
 WORDS = [word for instruction, _ in MECHANICAL[::7] for word in instruction.split(" ")]

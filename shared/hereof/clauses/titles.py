@@ -57,7 +57,9 @@ def find_title(front: str) -> str:
         fuller = (t for t in printed if _words(t) >= _words(named) or above.endswith(t))
         return max((*fuller, named), key=len)
     designation = None if named else _DESIGNATION.search(front[:400])
-    if designation and not re.match(r"(?i:exhibit) (?:10|99)", designation[0]):
+    # Below a cover that names the parties, it is an entry in the list of exhibits.
+    listed = designation and re.search(r"(?i)\b(?:between|among)\b", front[: designation.start()])
+    if designation and not listed and not re.match(r"(?i:exhibit) (?:10|99)", designation[0]):
         return designation[0].replace("\n", " ")
     if subject := _SUBJECT.search(front[:1500]):
         return subject[1].strip()

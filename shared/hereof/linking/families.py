@@ -13,7 +13,7 @@ from hereof.linking.titles import name_words, same_subject, subject_words
 _RANK = {"agreement": 0, "restatement": 1, "schedule": 2, "amendment": 3, "side_letter": 4}
 # A party, title or date that more agreements share than this does not single one out.
 _COMMON = 50
-_SIGNING = datetime.timedelta(days=10)
+_SIGNING = datetime.timedelta(days=31)
 
 _Score = tuple[int, ...]
 
@@ -213,6 +213,7 @@ def _fit(entry: Entry, subject: Recited, agreement: Entry, alone: bool) -> _Scor
     on_face = subject_words(" ".join(agreement.lineage.names))
     agreeing = subject.date == theirs or not (subject.date and theirs)
     titled = titled or (agreeing and on_face >= subject_words(subject.title) > set() and shared > 0)
+    titled = titled or (agreeing and shared > 0 and _calls_itself(agreement, subject.title))
     untitled = not subject_words(subject.title) or not subject_words(agreement.profile.title)
     both_sides = shared >= min(2, max(len(_parties(agreement)), 1))
     dated = subject.date is not None and subject.date == theirs
@@ -222,6 +223,10 @@ def _fit(entry: Entry, subject: Recited, agreement: Entry, alone: bool) -> _Scor
         # A drafter may shorten the title, or give the day of signing for the day on its face.
         akin = bool(subject_words(subject.title) & subject_words(agreement.profile.title))
         near = both_sides and abs(subject.date - theirs) <= _SIGNING
+        # Of the several dates in a recital, the wrong one may have been read as the agreement's.
+        taken = {own, *(r.date for r in entry.lineage.recites if r.kind == "amendment")}
+        misread = subject.date in taken and theirs in entry.lineage.dates
+        near = near or (both_sides and misread)
         fits = dated and (titled or (untitled and shared > 0) or (akin and both_sides))
         fits = fits or (titled and (mentioned or near)) or (mentioned and untitled and both_sides)
     else:
@@ -233,6 +238,13 @@ def _fit(entry: Entry, subject: Recited, agreement: Entry, alone: bool) -> _Scor
     latest = theirs.toordinal() if theirs and agreement.lineage.kind == "restatement" else 0
     exact = subject_words(subject.title) == subject_words(agreement.profile.title)
     return dated, titled, shared, exact, latest
+
+
+def _calls_itself(agreement: Entry, title: str) -> bool:
+    """The first title in an agreement, if it comes with the agreement's date, is its own."""
+    first = next((r for r in agreement.lineage.recites if r.kind == "agreement"), None)
+    own = first is not None and first.date is not None and first.date == agreement.profile.date
+    return bool(first and own and subject_words(title) and same_subject(title, first.title))
 
 
 def _best(scores: Iterable[tuple[_Score | None, Entry]]) -> list[Entry]:

@@ -54,9 +54,9 @@ class History:
         self._pending = self._pending[len(due) :]
         for task in due:
             for target, outcome in self._results(task):
-                if outcome.leaves or not (
-                    task.directive.tentative and outcome.operation == "other"
-                ):
+                doubtful = task.directive.tentative and outcome.operation == "other"
+                # With the agreement absent, nothing can show that a doubtful one is no edit.
+                if outcome.leaves or not doubtful or (target is None and outcome.target):
                     self._record(task, target, outcome)
         return any(record.edit.status == "applied" for record in self.records[first:])
 

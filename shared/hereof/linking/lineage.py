@@ -67,6 +67,8 @@ _INSTRUCTS = re.compile(
     r"|: (?:Delete|Replace|Change|Add) )"
     rf"|\b(?:Agreement|Lease|Contract) {_IS}(?:amended|modified|varied) (?:as follows|by [a-z]+ing)"
 )
+_STARTS_ON = re.compile(r"[\"“](?:Effective|Commencement) Date[\"”]")
+_THIS_AMENDMENT = re.compile(r"\b[Tt]his (?:[A-Z]\w+ )?(?:Amendment|Modification|Addendum)\b")
 _OF_THE = re.compile(rf"\b(?:of|to|in) the ({_TITLE.pattern})")
 _CALLED = re.compile(r"[^.;\"“]{0,200}[\"“]([^\"”]{3,60})[\"”]\)")
 # An EDGAR exhibit number ("Exhibit 10.1") is not a designation: hence no decimals for exhibits.
@@ -82,7 +84,7 @@ def find_lineage(document: Document, clauses: Sequence[Clause], profile: Profile
     opening = _opening(document, clauses)
     own_name = next((m[1] for m in _SELF.finditer(opening[:2_000]) if "this" in m[0].lower()), "")
     label = _own_designation(document.text, profile)
-    agreements = tuple(_recited_agreements(opening))
+    agreements = tuple(_recited_agreements(_before_edits(opening)) or _recited_agreements(opening))
     kind = "schedule" if label else _kind(f"{profile.title} {own_name}", opening, agreements)
     if kind != "schedule" and _mainly_amends(document.text, profile, agreements):
         kind = "amendment"
@@ -103,7 +105,7 @@ def find_lineage(document: Document, clauses: Sequence[Clause], profile: Profile
             opening[:_TITLE_PAGE_CHARS] if kind in ("agreement", "restatement") else opening
         ),
         successor=_SUCCESSOR.search(opening) is not None,
-        dates=tuple(sorted({date for _, date in find_dates(opening)})),
+        dates=tuple(sorted({*_dates_in(opening), *_cited_by(kind, document.text, clauses)})),
     )
 
 
@@ -123,6 +125,26 @@ def _opening(document: Document, clauses: Sequence[Clause]) -> str:
     return opening[: operative.start()] if operative else opening
 
 
+def _before_edits(opening: str) -> str:
+    """With no "now, therefore", the opening runs on into new wording, which recites nothing."""
+    first = _INSTRUCTS.search(opening)
+    colon = opening.find(":", first.end() - 1) if first else -1
+    return opening[:colon] if colon > 0 else opening
+
+
+def _dates_in(text: str) -> set[datetime.date]:
+    return {date for _, date in find_dates(text)}
+
+
+def _cited_by(kind: DocumentKind, text: str, clauses: Sequence[Clause]) -> set[datetime.date]:
+    """The other dates that an agreement may be known by: when it was signed, and when it starts."""
+    if kind not in ("agreement", "restatement"):
+        return set()
+    signed = [c.span.of(text)[:_OPENING_CHARS] for c in clauses if c.kind == "signature"][:1]
+    starts = [text[max(m.start() - 40, 0) : m.end() + 50] for m in _STARTS_ON.finditer(text)]
+    return _dates_in("\n".join((*signed, *starts[:3])))
+
+
 def _kind(title: str, opening: str, agreements: Sequence[Recited]) -> DocumentKind:
     if _SIDE_LETTER.search(title) or _SIDE_LETTER.search(opening[:400]):
         return "side_letter"
@@ -140,13 +162,15 @@ def _kind(title: str, opening: str, agreements: Sequence[Recited]) -> DocumentKi
 
 
 def _mainly_amends(text: str, profile: Profile, agreements: Sequence[Recited]) -> bool:
-    """Whatever its title, it recites another agreement and at once sets about changing it."""
-    if not agreements or _SIDE_LETTER.search(text, 0, _OPENING_CHARS):
+    """Whatever its title, it at once sets about changing another agreement."""
+    if _SIDE_LETTER.search(text, 0, _OPENING_CHARS):
         return False
     instructions = len(_INSTRUCTS.findall(text, 0, _OPENING_CHARS))
+    if len(text) < _SHORT_CHARS and instructions and _THIS_AMENDMENT.search(text, 0, 1_000):
+        return True
     earlier = any(each.date and each.date != profile.date for each in agreements)
     likely = (earlier and not RESTATED.search(profile.title)) or _LETTER.search(text, 0, 1_500)
-    return instructions >= (1 if likely and len(text) < _SHORT_CHARS else 3)
+    return instructions >= (1 if agreements and likely and len(text) < _SHORT_CHARS else 3)
 
 
 def _amended_first(text: str, agreements: Sequence[Recited]) -> tuple[Recited, ...]:

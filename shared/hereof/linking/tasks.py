@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from hereof.clauses.dates import find_dates
 from hereof.domain.text import Span
 from hereof.linking.grammar.directives import Directive, Statement
+from hereof.linking.grammar.overlooked import with_overlooked
 from hereof.linking.grammar.statements import find_statements, operative_part
 from hereof.linking.grammar.timing import condition_of, start_of
 from hereof.linking.papers import Paper, Papers
@@ -89,6 +90,7 @@ def _instructed(papers: Papers, paper: Paper) -> Iterator[Task]:
     condition, start = condition_of(own_words), start_of(own_words, source.text)
     bar = _SIDE_LETTER if paper.kind == "side_letter" else None
     bar = bar or (_NO_RESTATEMENT if papers.lacks_restatement(paper) else None)
+    statements = with_overlooked(source, statements)
     statements = [each for statement in statements for each in _in_full(paper, statement)]
     ordered = _in_working_order(statements)
     if _misnames_agreement(papers, paper, [directive for _, directive in ordered]):
@@ -168,10 +170,25 @@ def _in_working_order(statements: Sequence[Statement]) -> list[tuple[Statement, 
     for statement in statements:
         for directive in (one for each in statement.directives for one in single_directives(each)):
             at = len(ordered)
-            while at and _makes_room(directive, ordered[at - 1][1]):
+            while at and (
+                _makes_room(directive, ordered[at - 1][1])
+                or _counts_past(directive, ordered[at - 1][1])
+            ):
                 at -= 1
             ordered.insert(at, (statement, directive))
     return sorted(ordered, key=lambda pair: pair[1].is_throughout)
+
+
+def _counts_past(directive: Directive, earlier: Directive) -> bool:
+    """The third sentence, or the second "$500", is counted before the first is taken out."""
+    ours, theirs = directive.places[0].steps, earlier.places[0].steps
+    if ours == theirs:
+        same_words = directive.old and directive.old == earlier.old
+        return bool(same_words) and 0 < (earlier.occurrence or 0) < (directive.occurrence or 0)
+    if not (ours and theirs) or ours[:-1] != theirs[:-1] or ours[-1].kind != theirs[-1].kind:
+        return False
+    removes = earlier.action in ("delete", "restate") and not earlier.old
+    return removes and 0 < theirs[-1].position < ours[-1].position
 
 
 def _makes_room(directive: Directive, earlier: Directive) -> bool:

@@ -10,6 +10,7 @@ from hereof.linking.numbering import distance
 from hereof.linking.sourced import Sourced
 
 NOT_MECHANICAL = "The instruction describes a change but does not give the words to make it with."
+_NOT_RENUMBERED = "The provisions after it keep their old numbers here."
 _SIDES: dict[str, Side] = {"AFTER": "after", "BEFORE": "before"}
 _MOST_TARGETS = 400
 _UNFINISHED = ("DELETE", "AMEND", "RESTATE", "REPLACE")
@@ -28,6 +29,8 @@ def directives_of(phrases: Sequence[Phrase], context: Sequence[Place]) -> list[D
         places = [place for place in dict.fromkeys(unread) if place.steps] or unread[:1]
         directives = [found] if (found := evident(phrases, places)) else directives
     struck = any("STRUCK" in phrase.flags for phrase in phrases)
+    if any("SHIFT" in phrase.flags and phrase.verb != "INSERT" for phrase in phrases):
+        directives += [other(d.places[0], _NOT_RENUMBERED) for d in directives[-1:]]
     return [replace(directive, is_redline=struck) for directive in directives]
 
 
@@ -323,8 +326,9 @@ def _insertion(phrase: Phrase, context: Sequence[Place]) -> Iterator[Directive]:
         # "As the second sentence" is after the first.
         position = names[0].position
         flags, nouns = set(phrase.flags), list(phrase.nouns)
-        if position > 1:
-            before = Place((names[0]._replace(position=position - 1),))
+        if abs(position) > 1:
+            # Counted from the end, the sentence that now has the place moves up one.
+            before = Place((names[0]._replace(position=position - (position > 0)),))
             nouns.append(Noun("AFTER", "place", places=[before]))
         else:
             flags.add("START" if position == 1 else "END")
@@ -346,7 +350,7 @@ def _insertion(phrase: Phrase, context: Sequence[Place]) -> Iterator[Directive]:
         directive = Directive(
             "insert", (), new=new, names=names, may_exist="EITHER" in phrase.flags
         )
-        yield _positioned(phrase, place, directive)
+        yield _positioned(phrase, place, replace(directive, shifts="SHIFT" in phrase.flags))
 
 
 def _renumbering(phrase: Phrase, context: Sequence[Place]) -> Iterator[Directive]:

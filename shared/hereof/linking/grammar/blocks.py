@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 
 from hereof.domain.text import Span
 from hereof.linking.grammar.items import MARKER, Cuts, Marker, Outline, follows, marker_of
@@ -11,7 +12,7 @@ from hereof.linking.sourced import Sourced, Stretch
 
 _SPACE = re.compile(r"\s*(?:\d{1,3}\n)?")
 _QUOTATION = re.compile(QUOTED)
-_NEXT_QUOTATION = re.compile(rf"[;,.]?\s(?:and\s)?(?:\d{{1,3}}\s)?(?={OPEN})")
+_NEXT_QUOTATION = re.compile(rf"[;,.]?\s(?:and\s)?(?:\d{{1,3}}\s|[* ]{{3,12}}\s)?(?={OPEN})")
 # “Maturity Date” means...: these marks belong to the new wording.
 _TERM_GOES_ON = re.compile(
     r",? (?:means?|shall|will|ha(?:s|ve)|is|are|refers?|includes?|of|for|as (?:of|used|applied)"
@@ -25,6 +26,8 @@ _OWN_VOICE = re.compile(
     r"\s*(?:except as [^.]{0,60}(?:amended|modified|varied|herein|above|this amendment)"
     r"|all other (?:terms|provisions)|\[(?:signature|(?:the )?remainder)|by signing"
     r"|this (?:\w+ )?(?:amendment|modification|addendum|variation|deed|letter)\b(?! effective date)"
+    r"|the (?:remaining (?:terms|provisions)|remainder|rest) of (?:the agreement|section)"
+    r"[^.]{0,60}(?:unchanged|unmodified|full force)"
     r"|in all other respects|capitali[sz]ed terms used)",
     re.I,
 )
@@ -43,8 +46,10 @@ def find_block(
     if quoted := list(_quotations(source, start, within.end)):
         lines = [_without_paragraph_marks(source, Span(q.start + 1, q.end - 1)) for q in quoted]
         wording = lines[0]
-        for line in lines[1:]:
-            wording = wording + "\n" + line
+        for (previous, following), line in zip(pairwise(quoted), lines[1:], strict=True):
+            # Stars between two quotations stand for wording that is left out.
+            gap = source.words(Span(previous.end, following.start)).strip()
+            wording = wording + "\n" + (gap + "\n" + line if "*" in gap.text else line)
         return wording, Span(start, quoted[-1].end)
     end = _end(source, cuts, outline, Span(start, within.end), instructs)
     end = start + len(source.text[start:end].rstrip())

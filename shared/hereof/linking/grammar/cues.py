@@ -39,6 +39,13 @@ _CUES = {
 }
 _SETS_FIGURE = re.compile(rf"\b(?:shall|will|is now)\b[^;]{{0,120}}?{VALUE}")
 _NEW_FIGURE = "It sets a figure or date for the provision without rewording it."
+_UNEXPLAINED = "It speaks of the provision, but could not be read as a change to its words."
+_DEFINES = re.compile(rf"{QUOTED} (?:means|shall mean|has the meaning)")
+_OPENS_WITH_PLACE = re.compile(r"(?:Sections?|Clauses?|Paragraphs?) \d{1,3}[.(]\w.* [a-z]{2}")
+_CITES = re.compile(
+    r"(?i)\b(?:pursuant to|in accordance with|as defined in|required by|permitted (?:by|under))"
+    r" (?:section|article|clause)|\b(?:this|the) (?:\w+ )?amendment\b|\brepresentations\b"
+)
 _PATTERNS = [(re.compile(cue, re.I), reason) for cue, reason in _CUES.items()]
 _OVERRIDES = re.compile(
     r"hereby (?:\w+ )?consent|\bwaive[sd]?\b(?![^.]{0,80}\bjury)"
@@ -111,11 +118,27 @@ def _new_figures(source: Source, span: Span) -> list[Directive]:
     ]
 
 
+def unexplained(place: Place, span: Span) -> Directive:
+    return Directive("other", (place,), tentative=True, reason=_UNEXPLAINED, at=span.start)
+
+
+def _spoken_of(source: Source, span: Span) -> list[Directive]:
+    """Whatever is said of a provision of the agreement, short of merely citing it."""
+    if defined := _DEFINES.match(source.flat, *span):
+        terms = quoted_names(source.flat, source.text, *defined.span())
+        return [unexplained(Place((Step("definition", terms[0]),)), span)]
+    if _AUTHORITY.search(source.flat, *span) or _CITES.search(source.flat, *span):
+        return []
+    places = places_in(source, span)
+    opens = _OPENS_WITH_PLACE.match(source.flat, *span)
+    return [unexplained(p, span) for p in places if p.instrument or p.is_definition or opens]
+
+
 def bearing_of(source: Source, span: Span) -> Sequence[Directive]:
     """An unapplied directive for each provision that a waiver, override or gloss concerns."""
     reason = next((why for cue, why in _PATTERNS if cue.search(source.flat, *span)), None)
     if reason is None:
-        return _new_figures(source, span)
+        return _new_figures(source, span) or _spoken_of(source, span)
     places = places_in(source, span) + redefined_in(source, span)
     if _AUTHORITY.search(source.flat, *span):
         return ()

@@ -103,6 +103,8 @@ class Directive:
     tentative: bool = False
     # "Added or restated, as applicable".
     may_exist: bool = False
+    # "...and relettering the later clauses accordingly".
+    shifts: bool = False
     # Why an "other" is not mechanical.
     reason: str = ""
     # The attached agreement shows its changes by striking text out.

@@ -41,6 +41,15 @@ _AMEND = r"(?:amend(?:ed|ing|s)?|modif(?:ied|ying|y|ies)|revis(?:ed|ing|e)|var(?
 _OCCURRENCE = r"(?:place|instance|occurrence|time|reference|appearance|use)"
 _APPEARS = r"(?:appear(?:s|ing)?|occur(?:s|ring)?|(?:is |are )?(?:used|found))"
 _ADVERB = r"(?:(?:immediately|directly) )?"
+# An aside on how the amendment takes effect. The date and the condition are read apart.
+_PROCEDURAL = (
+    r"(?:effective|subject to|as of|without (?:any )?further|(?:up)?on the \w+ of this)"
+    r"(?:[^,;:]|, (?=\d{4})){1,200}"
+)
+_LATER = (
+    r"(?:the|all|each)(?: of the)? (?:subsequent|remaining|succeeding|following|existing)"
+    r" (?:sub-?)?(?:section|clause|paragraph)s?(?: there(?:of|in|after))?"
+)
 _NAME = r"(?-i:[A-Z][\w/&-]*(?: (?:(?:and|of) )?(?!Section|Article|Clause)[A-Z][\w/&-]*){0,9})"
 
 # Phrases that change nothing about what is to be done, or where.
@@ -61,7 +70,7 @@ _ASIDES = {
     r"(?= (?:is|are|shall|will)\b)",
     "history": r"\(as (?:\w+ )?(?:amended|defined)[^()]{0,120}\)"
     r"|not (?:otherwise )?amended (?:hereby|by this \w+)|, as (?:so )?amended,",
-    "markup": r"\((?:with )?(?:new|added|additions|changes|inserted) [^()]{0,120}\)",
+    "markup": r"\((?:with )?(?:the )?(?:new|added|additions|changes|inserted) [^()]{0,120}\)",
     # Of "cancelled and replaced", the last verb says it all.
     "doublet": rf"(?:{_PARTICIPLE}(?:,? and|,) ){{1,3}}(?=restated|replaced|superseded|deleted)"
     r"|created and|(?:is|are|shall be) (?:hereby )?null and void and|and substituted(?= therefor)"
@@ -69,9 +78,13 @@ _ASIDES = {
     "tidying": r"(?:, )?and (?:making (?:the |any |all )?(?:\w+ ){1,3}changes(?: thereto)?"
     r"|all references (?:thereto|to it)(?: (?:shall be|are) (?:disregarded|deleted))?(?=\.|$))"
     r"|\((?:and|with|it being) (?:[^()]|\(\w{1,4}\)){3,160} (?:accordingly|unchanged)\)"
+    r"|(?:, )?and (?:(?:updating|revising|conforming) the table of contents"
+    r"|(?:the|all) (?:table of contents|(?:remaining|subsequent|succeeding) definitions)"
+    r" (?:is|are|shall be) (?:\w+ ){0,2}?[a-z-]+ed) accordingly"
     r"|without (?:replacement|substitution)|and (?:its|their)(?: \w+)? definitions?",
     "consequence": r"(?:and )?(?:shall|will) "
     r"(?:no longer apply|(?:have|be of) no (?:further )?(?:force (?:or|and) )?effect)"
+    r"|(?:is|are|shall be) of no (?:further )?force (?:or|and) effect,? and(?= is| are| shall)"
     r"|and (?:is |are )?of no (?:further )?force (?:or|and) effect",
     "periphrasis": r"the provisions? (?:of|set forth in)|the (?:text|whole|terms|contents) of"
     r"|in addition(?=,)|each of|to (?:have been|appear|hereafter be and)"
@@ -91,6 +104,7 @@ _EARLY = {
     "EVERY": rf"(?:in |at |on )?(?:each|every|all|both|any)(?: of the)?(?: such)? {_OCCURRENCE}s?"
     rf"(?: (?:where|that|in which))?(?: (?:it|they|such \w+|that \w+|the \w+))? {_APPEARS}"
     rf"|wherever(?: (?:it|they|such \w+|the same))?(?: may)?(?: {_APPEARS})?|throughout"
+    rf"|in each case,? where (?:it|they|such \w+) {_APPEARS}"
     rf"|(?:in )?(?:each|every|all|both|any)(?: of the)?(?: two| three)? {_OCCURRENCE}s?",
     "NTH": rf"(?:in )?(?:the )?{NTH} {_OCCURRENCE}"
     rf"(?: (?:where |that )?(?:it|they|such \w+) {_APPEARS})?"
@@ -100,11 +114,21 @@ _EARLY = {
     "END": r"(?:at|to) the (?:very )?(?:end|conclusion)|(?:as (?:a|the)(?: new)? (?:last|final) "
     r"(?:sentence|paragraph))",
     "START": r"(?:at|to) the (?:beginning|start)|as (?:a|the)(?: new)? first sentence",
-    "READ": rf"(?:, )?(?:so (?:as|that it|that they) |which (?:(?:{_THINGS})s? )?|that |and )?"
+    "READ": rf"(?:, )?(?:so (?:as|that,?(?: as (?:so )?amended,?)? (?:it|they)) "
+    rf"|which (?:(?:{_THINGS})s? )?|that |and )?"
     r"(?:to |shall |will |should )?(?:now |instead |henceforth |hereafter )?"
     rf"(?:read(?:s|ing)?(?! as an? ref)(?!(?<=that reads) {QUOTED})\b"
     r"|have the following meanings?|mean(?= the following:)"
     r"|(?:provide|state)s?(?= as follows| the following|:| in))",
+    "OR_RESTATED": r",? ?\(?(?:and/)?or,? (?:to the extent|if|where) [^,;:()]{0,60}already"
+    r"[^,;:()]{0,60}, (?:by )?(?:amending|restating|replacing)[^,;:()]{0,90}\)?"
+    r"|(?:, )?and (?:by )?(?:deleting|replacing) (?:any|the)"
+    r" (?:existing|corresponding) definitions?"
+    r"(?: (?:of|for) such terms?)?(?=:)",
+    "SHIFT": r"\(?(?:and|with) (?:(?:by |appropriately )?re-?(?:number|letter|designat)ing"
+    rf" {_LATER}|{_LATER} (?:(?:is|are|shall be) )?(?:hereby )?re-?(?:number|letter|designat)ed)"
+    r"(?: accordingly| as (?:appropriate|necessary))?(?:\)|(?=[:.;,]|$))",
+    "MOVE": r"mov(?:ing|e)(?= the word)",
     "SUPPLANTS": r"(?:(?:shall|will|hereby) )?(?:(?:supersedes?|amends?) and )?"
     r"(?:replaces|restates)"
     r"|(?:shall|will) (?:supersede and )?replace",
@@ -126,15 +150,17 @@ _EARLY = {
     r"|(?:the )?(?:existing )?definitions? (?:of|for) (?:each of )?"
     r"the following (?:defined )?terms?"
     rf"|the (?:{_THINGS})s? (?:(?:set (?:forth|out)|listed) )?below"
+    r"|the following [a-z]{4,14}(?= there(?:to|in)\b|:)"
     rf"|the (?:following|below(?:[- ]listed)?)(?: (?:{_MODIFIER}){{0,3}}(?:{_THINGS})s?\b"
     r"(?! \(?\w{1,4}[.)]| \d| (?-i:[A-Z]{1,4})\b)| new| additional| revised)?"
     r"|as follows|(?:as )?(?:set (?:forth|out)|shown|provided) (?:immediately )?below|below",
     "SAME": rf"(?:such|said|that|those|this) (?:{_THINGS}|{_DESCRIPTORS})s?\b(?! \(| \d)|the same"
     r"|it|them|same"
-    r"|the (?:definition|section|clause|provision)\b(?=[,.:;]| (?:is|shall|thereof|to read))",
+    r"|the (?:definition|section|clause|provision)\b(?=[,.:;]| (?:is|shall|thereof|to read))"
+    r"|the (?:(?:sub)?section|clause|provision|definition|paragraph) in its entirety",
     "TERM": rf"(?:defined )?terms?(?= {QUOTED})",
     "DESCRIPTOR": rf"(?:(?<=the )(?:{_MODIFIER}){{1,3}}(?!clause|sentence|proviso|parenth))?"
-    rf"(?:{_DESCRIPTORS}|period(?= of| from))(?: therein)?(?: (?:to|of))?"
+    rf"(?:{_DESCRIPTORS}|period(?= of| from))(?: therein)?(?: to the| to| of)?"
     rf"(?= {QUOTED}| {VALUE}| from| (?:set forth |referenced )?therein)"
     rf"|(?:sentences? which|(?:sentences? )?that) reads?(?= {QUOTED})"
     r"|(?:words?|text|language|wording|phrase)|references?",
@@ -160,7 +186,8 @@ _LATE = {
     r"|(?:lengthen|shorten|rais|lower|adjust)(?:ed|ing)",
     "RENUMBER": r"re-?(?:number|letter|designat|labell?)(?:ed|ing|e)?",
     "AMEND": rf"{_AMEND}(?: and (?:{_AMEND}|supplemented))?|supplemented|updated|corrected",
-    "BE": r"(?:(?:shall|will) )?be,? and (?:it |the same |they )?"
+    "BE": rf"(?:is|are), {_PROCEDURAL},(?= hereby| amended)|(?:shall|will), {_PROCEDURAL}, be"
+    r"|(?:(?:shall|will) )?be,? and (?:it |the same |they )?"
     r"(?:hereby (?:is|are)|(?:is|are) hereby),?"
     r"|(?:shall|will) (?:hereby |each |also |further |automatically |hereafter )?be|ha(?:s|ve) been"
     r"|is|are|be",
@@ -193,7 +220,7 @@ _LATE = {
     "NOISE": r"the|an?|hereby|further|also|each|both|respectively|existing|current|original|entire"
     r"|there(?:in|of|to|from)?|now|then|deemed|so|appearing|contained|located|set (?:forth|out)"
     r"|used|(?:that|which) appears?|accordingly|such|said|immediately|where(?= appear)"
-    r"|its|referenced|found|automatically|expressly|completely|fully|hereafter"
+    r"|its|intentionally|referenced|found|automatically|expressly|completely|fully|hereafter"
     r"|right(?= after| before)"
     r"|[.:—–•●▪·-]",
 }
@@ -226,6 +253,9 @@ _SPELLED_OUT = {
     "GONE": ("SAME", "BE", "DELETE"),
     "UNDERLINED": ("RESTATE",),
     "CHANGED_BY": ("AMEND",),
+    "OR_RESTATED": ("EITHER",),
+    # It is reported by itself, and does not hold up the rest of its sentence.
+    "MOVE": ("CHANGE", "UNKNOWN"),
     "GAINS": ("BE", "AMEND", "INSERT"),
 }
 VERBS = frozenset(

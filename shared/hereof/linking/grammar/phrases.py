@@ -20,6 +20,7 @@ _SENTENCE_GOES_ON = re.compile(rf" (?:and |or |respectively|in each|each |\(\w{{
 _MOST_PLACES, _DEEPEST = 100, 8
 _FLAGS = frozenset(
     {"LIEU", "EVERY", "READ", "EITHER", "WHOLLY", "TERM", "UNKNOWN", "END", "START", "STRUCK"}
+    | {"SHIFT"}
 )
 
 
@@ -92,11 +93,19 @@ class _Reader:
             self.at += 1
             if isinstance(item, Sourced):
                 self._settle()
-                self.phrases[-1].take_block(item)
+                self._awaiting_block().take_block(item)
             else:
                 self._take(item)
         self._settle()
         return self.phrases
+
+    def _awaiting_block(self) -> Phrase:
+        """In "adding the following and deleting Section 4:", the wording is the first verb's."""
+        *earlier, last = self.phrases
+        needs_none = last.verb in ("DELETE", "RENUMBER") and not last.find("following", "")
+        waiting = [p for p in earlier if p.verb == "INSERT" and not p.block]
+        waiting = [p for p in waiting if not any(noun.words for noun in p.nouns)]
+        return waiting[0] if needs_none and len(waiting) == 1 else last
 
     def _kind(self, ahead: int = 0) -> str:
         item = self.items[self.at + ahead] if self.at + ahead < len(self.items) else None

@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 from hereof.domain.text import Span
 from hereof.linking.grammar.actions import directives_of, is_lead_in, other, places_named
 from hereof.linking.grammar.blocks import find_block
-from hereof.linking.grammar.cues import bearing_of, is_own, places_in
+from hereof.linking.grammar.cues import bearing_of, is_own, places_in, unexplained
 from hereof.linking.grammar.directives import Directive, Place, Statement
 from hereof.linking.grammar.items import Cuts, Outline, marker_at
 from hereof.linking.grammar.lexicon import VERBS, Token, defined_terms, tokens_of
 from hereof.linking.grammar.phrases import Phrase, Source, phrases_of
-from hereof.linking.grammar.quotes import mask_quotes
+from hereof.linking.grammar.quotes import OPEN, mask_quotes
 from hereof.linking.grammar.sentences import Sentence, is_boilerplate, read_sentence
 from hereof.linking.grammar.timing import LIMITED, stated_start
 from hereof.linking.grammar.wholesale import restatement_of
@@ -40,6 +40,10 @@ _GOES_ON = re.compile(r"[,;]?\s(?![a-z][.)]\s|[ivx]{2,4}[.)]\s)[a-z]")
 # "in Section 4.2:", over the changes to be made there.
 _POINTS = re.compile(r"[Ii]n (?:[Ss]ection|[Cc]lause|[Pp]aragraph|the definition of) [^,]{1,90}\Z")
 _FORMULA = re.compile(r"(?i)\bhereby\b|\bamended by [a-z]+ing\b")
+_OF_THE_AGREEMENT = re.compile(
+    r"(?:Section|Article|Clause|Paragraph) \S{1,16} of the (?:[A-Z]\w+ ){0,3}Agreement"
+    r" (?:is|shall be) (?:amended|modified|deleted|replaced)"
+)
 _LIMITED = "It applies only for a time, a purpose or a case, so the general wording stands."
 
 
@@ -53,6 +57,7 @@ class _Context:
     is_passing: bool = False
     effective: datetime.date | None = None
     is_limited: bool = False
+    start: int = 0
 
 
 def source_of(document: str, text: str) -> Source:
@@ -184,6 +189,9 @@ class _Scanner:
             return sentence.is_plain or expected
         if not sentence.is_plain:
             return False
+        # New wording would say "of this Agreement".
+        if not sentence.is_active and _OF_THE_AGREEMENT.match(self.source.flat, *sentence.span):
+            return True
         phrases = phrases_of(self.source, sentence.tokens)
         understood = not any("UNKNOWN" in phrase.flags for phrase in phrases)
         names_place = any(token.kind == "PLACE" for token in sentence.tokens[:3])
@@ -266,7 +274,8 @@ class _Scanner:
         limited = outer.is_limited or bool(
             re.match(r"(?i)solely|during|until|for the period", words)
         )
-        self.contexts.append(_Context(self.outline.depth, tuple(places), False, effective, limited))
+        depth = self.outline.depth
+        self.contexts.append(_Context(depth, tuple(places), False, effective, limited, span.start))
 
     def _complete(self, items: list[Token | Sourced], span: Span) -> tuple[Span, ...]:
         """Read on, through each block of new wording and whatever the sentence says after it."""
@@ -297,6 +306,12 @@ class _Scanner:
         announced = any(
             isinstance(item, Token) and item.kind in ("FOLLOWING", "READ") for item in items[-8:]
         )
+        # "A new Section 9 is added. Section 9 Costs. ...".
+        follows = marker_at(self.source.masked, self.at)
+        names = {
+            p.steps[-1].name for noun in last.nouns if noun.is_new for p in noun.places if p.steps
+        }
+        announced = announced or bool(follows and f"Section {follows.number}" in names)
         supplied = last.block or any(noun.words or noun.is_own for noun in last.nouns[-1:])
         return (
             announced
@@ -368,6 +383,8 @@ class _Scanner:
         if [d.places for d in directives] == [(Place(),)] and self.named[0] == self.outline.label:
             # "The Borrower has breached Section 8.01. The Lender waives that default."
             directives = [replace(directives[0], places=(p,)) for p in self.named[1]] or directives
+        if not directives and self._is_unanswered(span):
+            directives = [unexplained(place, span) for place in self.contexts[-1].places]
         self.named = (self.outline.label, places_in(self.source, span))
         if self.every_mention and not directives:
             directives = [other(place) for place in places_in(self.source, span)]
@@ -377,6 +394,13 @@ class _Scanner:
                 1
             ].end
         self._keep(Span(span.start, max(self.at, span.end)), (), directives)
+
+    def _is_unanswered(self, span: Span) -> bool:
+        """The first sentence under a heading that names a provision is about that provision."""
+        context = self.contexts[-1] if self.contexts else _Context(0, (Place(),))
+        answered = self.statements and self.statements[-1].span.start >= context.start
+        is_heading = self._is_heading(span) and self.source.masked[span.start] != OPEN
+        return not (answered or is_heading) and all(p.steps for p in context.places)
 
     def _keep(
         self, span: Span, blocks: tuple[Span, ...], directives: list[Directive], label: str = ""

@@ -40,7 +40,8 @@ LIMITED = re.compile(
     r"\b(?:solely|only|for (?:the )?purposes? of|during|until|for the (?:period|fiscal|financial)"
     r"|so long as|if|in the event|unless|with respect to|in respect of|as (?:it )?applies"
     r"|at such time"
-    r"|upon(?![^,]{0,120}(?:effective|execut|sign|accept|satisf|date|terms|receipt)))\b",
+    r"|(?<!reliance )upon"
+    r"(?![^,]{0,120}(?:effective|execut|sign|accept|satisf|date|terms|receipt)))\b",
     re.I,
 )
 

@@ -4,12 +4,14 @@ import re
 from collections.abc import Sequence
 
 from hereof.domain.clauses import ClauseKind
+from hereof.linking.grammar.directives import Directive
 from hereof.linking.numbering import Count, comes_before, counts, is_attachment, parts_of, printed
 from hereof.linking.replay.draft import Draft, Extent, Leaf
 from hereof.linking.replay.fragments import is_numbered, leaves_of
 from hereof.linking.replay.locate import Located, entries_for, labelled
 from hereof.linking.replay.parts import limbs_in
 from hereof.linking.replay.refusal import Refusal
+from hereof.linking.replay.renumbering import shift
 from hereof.linking.replay.restating import refresh_terms, restate
 from hereof.linking.replay.words import insert_at
 from hereof.linking.sourced import Sourced
@@ -52,10 +54,10 @@ def add_unnumbered(draft: Draft, within: Extent, words: Sourced, heading: str = 
 
 
 def add_numbered(
-    draft: Draft, everything: Extent, within: Located, label: str, words: Sourced, may_exist: bool
+    draft: Draft, everything: Extent, within: Located, label: str, directive: Directive
 ) -> list[Leaf]:
     """`label` is a full one, or a limb such as "(c)" of the provision `within`."""
-    holder = within.extent.root
+    holder, words = within.extent.root, directive.new
     if label.startswith("("):
         if holder is None:
             return _add_inline(draft, within.extent, label, words)
@@ -69,10 +71,13 @@ def add_numbered(
         holder = next(iter(labelled(draft, scope.leaves, stem)), None) if parts_of(stem) else None
         siblings = _siblings(draft, draft.subtree(holder) if holder else scope.leaves, label)
     number = parts_of(label)[-1]
-    if same := next((leaf for leaf in siblings if parts_of(leaf.label)[-1] == number), None):
+    same = next((leaf for leaf in siblings if parts_of(leaf.label)[-1] == number), None)
+    if same and directive.shifts:
+        shift(draft, siblings[siblings.index(same) :])
+    elif same:
         existing = draft.whole(same)
         vacant = len(existing.text) < _VACANT_CHARS and _VACANT.search(existing.text)
-        if not (may_exist or vacant or not existing.text):
+        if not (directive.may_exist or vacant or not existing.text):
             raise Refusal("The agreement already has a provision with this number.", existing)
         return restate(draft, Located(existing, same), words)
     if (

@@ -14,6 +14,9 @@ from hereof.linking.replay.refusal import Refusal
 from hereof.linking.sourced import Sourced
 
 _LETTERED = re.compile(r"^\([a-z]{1,4}\) (?=[\"“])", re.M)
+# Some lenders' forms never say "means": “Prime Rate” is the rate...
+_PLAIN_ENTRY = re.compile(r"[\"“]([A-Z\d][^\"“”\n]{1,80})[\"”] (?:is|are|shall be) ")
+_GAP_MARK = re.compile(r"\n[* ]{3,}\Z")
 _STARTS = re.compile(r"\A|\n|(?:[.;:][\"”]?|; and|; or) (?=\S)")
 
 
@@ -44,22 +47,28 @@ def definitions_in(block: Sourced) -> list[tuple[str, Sourced]]:
     for start, end in reversed(lettered) if lettered and lettered[0][0] == 0 else ():
         block = block[:start] + block[end:]
     starts = [
-        (m.end(), entry_terms(block.text, m.end(), expected=m[0] in ("", "\n")))
+        (m.end(), _terms_at(block.text, m.end(), starts_line=m[0] in ("", "\n")))
         for m in _STARTS.finditer(block.text)
     ]
     found = [(at, terms[0]) for at, terms in starts if terms]
     if not found or found[0][0] != 0:
         return []
     on_lines = [(at, term) for at, term in found if at == 0 or block.text[at - 1] == "\n"]
-    entries = on_lines
-    # In a list that is run together, a term out of order is defined in passing in another's entry.
-    if len(on_lines) <= len(found) / 2:
-        entries = found[:1]
-        for at, term in found[1:]:
-            if (at, term) in on_lines or term.lower() > entries[-1][1].lower():
-                entries.append((at, term))
+    run_together = len(found) - len(on_lines) >= min(2, len(on_lines))
+    entries = found[:1]
+    for at, term in found[1:]:
+        # An entry may go on to define a term that it has just used.
+        in_passing = term in block.text[entries[-1][0] : at] or block.text[at] not in '"“'
+        in_order = run_together and term.lower() > entries[-1][1].lower()
+        if block.text[at - 1] == "\n" or in_order or not in_passing:
+            entries.append((at, term))
     ends = [*(at for at, _ in entries[1:]), len(block)]
     return [(term, block[at:end].strip()) for (at, term), end in zip(entries, ends, strict=True)]
+
+
+def _terms_at(text: str, at: int, starts_line: bool) -> tuple[str, ...]:
+    plain = _PLAIN_ENTRY.match(text, at)
+    return entry_terms(text, at, expected=starts_line) or ((plain[1],) if plain else ())
 
 
 def split_among(block: Sourced, names: Sequence[Step]) -> list[Sourced]:
@@ -82,7 +91,8 @@ def split_among(block: Sourced, names: Sequence[Step]) -> list[Sourced]:
             cuts.append(match.end())
     if len(cuts) < len(names) or cuts[0]:
         raise Refusal("The new wording could not be divided among the provisions that it names.")
-    return [block[start:end].strip() for start, end in pairwise([*cuts, len(block)])]
+    parts = (block[start:end].strip() for start, end in pairwise([*cuts, len(block)]))
+    return [part[: len(_GAP_MARK.sub("", part.text))] for part in parts]
 
 
 def leaves_of(

@@ -57,7 +57,7 @@ def _as_provision(
         outer = Place(directive.beside.steps[:-1])
         found = Located(draft.whole(parent), parent) if parent else locate(draft, outer, scope)
     label = re.sub(r"(?i)^(?:section|clause) ", "", label)
-    return add_numbered(draft, draft.whole(scope), found, label, new, directive.may_exist)
+    return add_numbered(draft, draft.whole(scope), found, label, directive)
 
 
 def _as_words(draft: Draft, directive: Directive, extent: Extent) -> list[Leaf]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from hereof.linking.grammar.directives import Step
+from hereof.linking.numbering import Count, counts, parts_of, printed
 from hereof.linking.replay.draft import Draft, Extent, Leaf
 from hereof.linking.replay.parts import NUMBER
 from hereof.linking.replay.refusal import Refusal
@@ -38,3 +39,18 @@ def _relabel(leaves: Sequence[Leaf], label: str) -> None:
     for leaf in leaves:
         if stem and leaf.label.startswith(stem):
             leaf.label, leaf.is_changed = label + leaf.label[len(stem) :], True
+
+
+def shift(draft: Draft, siblings: Sequence[Leaf]) -> None:
+    """Move each on by one, to free the first one's number."""
+    numbers = [parts_of(leaf.label)[-1] for leaf in siblings]
+    runs = [
+        [printed(Count(c.style, c.value + n)) for n in range(len(numbers) + 1)]
+        for c in counts(numbers[0])
+    ]
+    runs = [run for run in runs if run[:-1] == numbers]
+    if len(runs) != 1 or not siblings[0].label.endswith(")"):
+        raise Refusal("The later provisions could not be renumbered.", draft.whole(siblings[0]))
+    renumber(
+        draft, [draft.whole(leaf) for leaf in siblings], [Step("limb", n) for n in runs[0][1:]]
+    )

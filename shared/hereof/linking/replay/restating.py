@@ -16,8 +16,8 @@ from hereof.linking.sourced import Sourced
 
 # How much more like the new wording another sentence must be to put the counting in doubt.
 _DOUBT = 0.3
-_ALIKE = 0.5
-_ELISION = re.compile(r"[.:;]\s(?:(?:\* ){2,6}\*|\. ?\. ?\.|…)\s[A-Z(]")
+_ALIKE, _NEARLY = 0.5, 0.7
+_ELISION = re.compile(r"[.:;]\s(?:(?:\* ?){2,6}\*(?<!\s\*\*\*(?= ))|\. ?\. ?\.|…)\s[A-Z(]")
 _VACATED = re.compile(r"\[|\*|reserved|omitted|deleted|blank|used|none|applicable", re.I)
 
 
@@ -55,7 +55,7 @@ def _without_outer_heading(root: Leaf, new: Sourced) -> Sourced:
 
 
 def is_version_of(extent: Extent, new: str) -> bool:
-    """The wording names the provision, or else starts and ends as it does."""
+    """The wording names the provision, starts and ends as it does, or is nearly the same."""
     if new.endswith(":"):
         return False
     if extent.root and _names_itself(extent.root, new):
@@ -63,7 +63,9 @@ def is_version_of(extent: Extent, new: str) -> bool:
     old = extent.text[body_start(extent) :]
     before, after = (re.findall(r"\w+", text.lower()) for text in (old, new))
     same_ends = before[:2] == after[:2] and before[-2:] == after[-2:]
-    return same_ends and _likeness(old, new) >= _ALIKE
+    as_long = len(after) >= len(before) * _NEARLY
+    likeness = _likeness(old, new)
+    return (same_ends and likeness >= _ALIKE) or (as_long and likeness >= _NEARLY)
 
 
 def _names_itself(root: Leaf, new: str) -> bool:

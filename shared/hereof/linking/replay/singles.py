@@ -21,7 +21,9 @@ def single_directives(directive: Directive) -> list[Directive]:
             return _insertions(directive)
     except Refusal as refusal:
         unread = replace(directive, action="other", reason=refusal.reason)
-        return [replace(unread, places=(place,)) for place in directive.places]
+        unread = replace(unread, new=Sourced())
+        names = [(name,) for name in directive.names] or [()]
+        return [replace(unread, places=(p,), names=n) for p in directive.places for n in names]
     if directive.action == "other":
         # Each definition that it sets out is one that it concerns.
         listed = [_definition(directive, *entry) for entry in definitions_in(directive.new)]

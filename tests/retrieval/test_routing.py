@@ -139,3 +139,82 @@ def test_a_rare_word_finds_its_document_among_many(matter_of):
     }
     texts["17.txt"] += "\n\n4. Extras. " + " ".join(filler(4, 3)) + " No mordant is used."
     assert "No mordant" in text_of(matter_of(texts).search("mordant", budget=300))
+
+
+@pytest.fixture(scope="module")
+def plain_names(tmp_path_factory):
+    """Parties whose names are made of words that another contract uses as words."""
+    supply = terms(
+        "Ohio",
+        "3. Deposit. The Buyer lodges a security deposit of ten pounds.",
+        "4. Price. The price is nine pounds a bale.",
+        "5. Insurance. The Supplier insures the yarn against moths.",
+    )
+    texts = {
+        "a.txt": contract(*supply),
+        "b.txt": contract(
+            *terms("Utah"),
+            title="Assignment Agreement",
+            buyer="First Security Insurance",
+            seller="Best Price Foods",
+        ),
+        "c.txt": contract(
+            *terms("Iowa"), title="Credit Agreement", buyer="Sorrel Inks", seller="Umber Capital"
+        ),
+    }
+    return indexed(tmp_path_factory.mktemp("plain"), texts)
+
+
+@pytest.mark.parametrize(
+    ("question", "word"),
+    [
+        ("What is the Price?", "Price"),
+        ("What is the Security Deposit?", "Security"),
+        ("Security deposit amount?", "Security"),
+        ("Who carries Insurance?", "Insurance"),
+        ("WHO PAYS THE SECURITY DEPOSIT?", "SECURITY"),
+    ],
+)
+def test_a_common_word_in_a_name_is_searched_for_and_rules_nothing_out(plain_names, question, word):
+    services, matter = plain_names.services, plain_names.pin()
+    assert word in rank(services, matter, Question(question)).subject
+    assert len(relevant_documents(services, matter, Question(question))) == 3
+
+
+@pytest.mark.parametrize(
+    "question", ["how much is the security deposit?", "Is assignment of the agreement allowed?"]
+)
+def test_a_subject_is_not_taken_for_a_party_or_a_title(plain_names, question):
+    assert len(route(plain_names.pin(), question).likeliest) == 3
+
+
+@pytest.mark.parametrize(
+    "question", ["Does the tessel deal bind the US mill?", "Can Buyer drop tessel yarns?"]
+)
+def test_a_name_in_lower_case_counts_beside_other_capitals(plain_names, question):
+    assert route(plain_names.pin(), question).likeliest == ["a.txt"]
+
+
+def test_a_second_agreement_that_is_named_only_by_its_title_is_kept(plain_names):
+    question = Question("Does the Umber Capital Credit Agreement restrict the Supply Agreement?")
+    services, matter = plain_names.services, plain_names.pin()
+    assert route(matter, question.text).likeliest == ["a.txt", "c.txt"]
+    assert relevant_documents(services, matter, question) == ["a.txt", "c.txt"]
+
+
+def test_a_topic_in_the_sentence_that_names_the_document_is_kept(plain_names):
+    question = Question("Take the Insurance in the Tessel Supply Agreement. What does it cover?")
+    subject = rank(plain_names.services, plain_names.pin(), question).subject
+    assert subject == "Insurance. What does it cover?"
+
+
+def test_agreements_that_fit_but_were_passed_over_are_warned_of(matter_of):
+    matter = matter_of(
+        {
+            f"{n}.txt": contract(*terms("Ohio"), buyer=f"Mill{n}x", seller=f"Yarn{n}x")
+            for n in range(12)
+        }
+    )
+    [warning] = matter.search("governing law").warnings
+    assert "fits 12 agreements" in warning
+    assert matter.search("Which law governs Mill3x?").warnings == ()

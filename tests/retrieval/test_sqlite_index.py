@@ -38,3 +38,18 @@ def test_a_damaged_file_says_how_to_rebuild_it(tmp_path):
     (tmp_path / "index.db").write_bytes(b"not a database" * 100)
     with pytest.raises(HereofError, match="delete it and run `hereof reindex`"):
         SqliteIndex(tmp_path / "index.db").revisions(MATTER)
+
+
+def test_a_common_words_cached_scores_follow_another_writers_changes(tmp_path):
+    reader, writer = SqliteIndex(tmp_path / "index.db"), SqliteIndex(tmp_path / "index.db")
+    passages = [Passage(Span(n, n + 1), "rent is due") for n in range(600)]
+    writer.put(MATTER, "r", passages, FakeEmbedder().embed_passages(["rent"] * 600))
+
+    def found():
+        return [hit.revision for hit in reader.matching(MATTER, ["r", "s"], ["rent"], 1)]
+
+    assert found() == found() == ["r"]
+    put(writer, "s", "rent rent")
+    assert found() == ["s"]
+    writer.delete(MATTER, ["s"])
+    assert found() == ["r"]

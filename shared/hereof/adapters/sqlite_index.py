@@ -7,7 +7,7 @@ from collections import OrderedDict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hereof.adapters.sqlite_database import SqliteDatabase
 from hereof.domain.matters import MatterId
@@ -15,6 +15,9 @@ from hereof.domain.text import Span
 from hereof.ports.search import Hit, Passage
 
 if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
     from hereof.ports.search import Vectors
 
 # AUTOINCREMENT never gives a number twice, so cached vectors cannot outlive their row.
@@ -34,6 +37,9 @@ _POSITION_BITS = 24
 _REMEDY = " If it is damaged, delete it and run `hereof reindex` on each matter."
 _SPAN = struct.Struct("<II")
 _CACHE_BYTES = 512 * 2**20
+_WORD_CACHE_BYTES = 64 * 2**20
+# A word in fewer passages than this is scored too quickly to be worth keeping.
+_COMMON_WORD = 500
 
 
 class _Stored(NamedTuple):
@@ -48,6 +54,7 @@ class SqliteIndex:
         self._database = SqliteDatabase(path, _SCHEMA, _REMEDY)
         self._cache: OrderedDict[int, _Stored] = OrderedDict()
         self._cached_bytes = 0
+        self._words: OrderedDict[tuple[int, tuple[int, int], str], NDArray[np.void]] = OrderedDict()
 
     def put(
         self, matter: MatterId, revision: str, passages: Sequence[Passage], vectors: "Vectors"
@@ -80,10 +87,7 @@ class SqliteIndex:
         if not stored:
             return []
         scores = np.concatenate([each.vectors @ vector for each in stored])
-        best = np.arange(len(scores))
-        if limit < len(scores):
-            best = np.flatnonzero(scores >= np.partition(scores, -limit)[-limit])
-        best = best[np.argsort(-scores[best], kind="stable")][:limit]
+        best = _highest(scores, limit, ties=np.arange(len(scores)))
         starts = np.cumsum([0, *(len(each.vectors) for each in stored)])
         owners = np.searchsorted(starts, best, side="right") - 1
         names = list(rows.values())
@@ -100,25 +104,47 @@ class SqliteIndex:
     def matching(
         self, matter: MatterId, revisions: Collection[str], words: Sequence[str], limit: int
     ) -> list[Hit]:
+        import numpy as np
+
         with self._reading() as db:
             number = _matter_number(db, matter)
             rows = _rows(db, number, revisions)
-            if not rows or not words:
+            if number is None or not rows or not words:
                 return []
-            found = db.execute(
-                f"SELECT rowid >> {_POSITION_BITS}, start, stop, -rank FROM text_{number}(?)"
-                " WHERE rowid BETWEEN ? AND ?"
-                f" AND rowid >> {_POSITION_BITS} IN (SELECT value FROM json_each(?))"
-                " ORDER BY +rank, start LIMIT ?",
-                (
-                    " OR ".join(map(_quoted, dict.fromkeys(words))),
-                    min(rows) << _POSITION_BITS,
-                    (max(rows) + 1) << _POSITION_BITS,
-                    json.dumps(list(rows)),
-                    limit,
-                ),
+            # No row's number is given twice, so any change to the matter changes this.
+            [state] = db.execute(
+                "SELECT max(id), count(*) FROM revisions WHERE matter = ?", (number,)
             )
-            return [Hit(rows[row], Span(start, stop), score) for row, start, stop, score in found]
+            found = np.concatenate(
+                [self._word_scores(db, number, state, word) for word in dict.fromkeys(words)]
+            )
+            found = found[np.isin(found["passage"] >> _POSITION_BITS, list(rows))]
+            passages, places = np.unique(found["passage"], return_inverse=True)
+            scores = np.bincount(places, found["score"]).astype(np.float64)
+            best = _highest(scores, limit, ties=passages % 2**_POSITION_BITS)
+            query = f"SELECT start, stop FROM text_{number} WHERE rowid = ?"
+            return [
+                Hit(rows[at >> _POSITION_BITS], Span(*db.execute(query, (at,)).fetchone()), score)
+                for at, score in zip(passages[best].tolist(), scores[best].tolist(), strict=True)
+            ]
+
+    def _word_scores(
+        self, db: sqlite3.Connection, matter: int, state: tuple[int, int], word: str
+    ) -> "NDArray[np.void]":
+        """BM25 is a sum over words, and the common words that cost most are asked again."""
+        key = (matter, state, word)
+        if key in self._words:
+            self._words.move_to_end(key)
+            return self._words[key]
+        import numpy as np
+
+        found = db.execute(f"SELECT rowid, -rank FROM text_{matter}(?)", (_quoted(word),))
+        scores = np.fromiter(found, [("passage", "i8"), ("score", "f8")])
+        if len(scores) >= _COMMON_WORD:
+            self._words[key] = scores
+            while sum(each.nbytes for each in self._words.values()) > _WORD_CACHE_BYTES:
+                self._words.popitem(last=False)
+        return scores
 
     def revisions(self, matter: MatterId) -> list[str]:
         with self._reading() as db:
@@ -137,7 +163,7 @@ class SqliteIndex:
             _delete_rows(db, number, rows)
             # FTS5 keeps the words of deleted rows until its segments are merged.
             db.execute(f"INSERT INTO text_{number} (text_{number}) VALUES ('optimize')")
-            self._forget_vectors()
+            self._forget_cached()
 
     def purge(self, matter: MatterId) -> None:
         with self._database.writing() as db:
@@ -147,10 +173,11 @@ class SqliteIndex:
             db.execute(f"DROP TABLE text_{number}")
             db.execute("DELETE FROM revisions WHERE matter = ?", (number,))
             db.execute("DELETE FROM matters WHERE id = ?", (number,))
-            self._forget_vectors()
+            self._forget_cached()
 
-    def _forget_vectors(self) -> None:
+    def _forget_cached(self) -> None:
         self._cache.clear()
+        self._words.clear()
         self._cached_bytes = 0
 
     def _stored(self, db: sqlite3.Connection, row: int, width: int) -> _Stored:
@@ -173,6 +200,18 @@ class SqliteIndex:
         with self._database.reading() as db, db:
             db.execute("BEGIN")
             yield db
+
+
+def _highest(
+    scores: "NDArray[np.floating[Any]]", limit: int, ties: "NDArray[np.integer[Any]]"
+) -> "NDArray[np.intp]":
+    """The positions of the highest scores, best first. Of equal ones, the least in `ties`."""
+    import numpy as np
+
+    best = np.arange(len(scores))
+    if limit < len(scores):
+        best = np.flatnonzero(scores >= np.partition(scores, -limit)[-limit])
+    return best[np.lexsort((ties[best], -scores[best]))][:limit]
 
 
 def _matter_number(db: sqlite3.Connection, matter: MatterId) -> int | None:

@@ -9,8 +9,9 @@ from hereof.domain.matters import MatterId
 
 T = TypeVar("T")
 
-# A value's weight is about the length of the text that it was made from.
-_CAPACITY = 24_000_000
+# A value's weight is about the length of the text that it was made from. A unit takes about
+# six bytes, so this is 400 MB: the documents that a run of questions on a large matter returns to.
+_CAPACITY = 64_000_000
 
 
 class Cache:

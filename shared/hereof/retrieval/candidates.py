@@ -51,6 +51,19 @@ def find_candidates(
     return Candidates(sheets_for(matter, [*names, *also]), order)
 
 
+def passed_over(
+    matter: PinnedMatter, likely: Sequence[str], loaded: Sequence[str]
+) -> tuple[str, ...]:
+    """A warning, if the question fits more agreements than one search can draw on."""
+    fitting, drawn_on = ({matter.family_entry(n).id for n in names} for names in (likely, loaded))
+    if len(likely) <= MAX_DOCUMENTS or fitting <= drawn_on:
+        return ()
+    return (
+        f"The question fits {len(fitting)} agreements, and this draws on the {len(drawn_on)} that"
+        " match it best. Name a party or a title, or use `ask --exhaustive` to read them all.",
+    )
+
+
 def sheets_for(matter: PinnedMatter, names: Sequence[str]) -> list[Sheet]:
     """Those in force, and the documents that now carry their instructions."""
     sheets = [sheet_of(matter, n) for n in dict.fromkeys(names) if matter.wording(n).in_force]

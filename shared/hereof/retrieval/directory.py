@@ -22,12 +22,12 @@ INSTRUMENTS = frozenset(
     """addendum agreement amendment annex appendix contract deed exhibit guarantee guaranty
     indenture lease letter licence license note schedule""".split()  # noqa: SIM905
 )
+_DETERMINERS = frozenset("a an any each that the this".split())  # noqa: SIM905
 _MONTHS = [month.lower() for month in calendar.month_name[1:]]
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
 
 # What a word is worth as evidence, before it is divided among the families that share it.
 _PARTY, _NAME, _TITLE = 1.0, 0.6, 0.6
-_DOUBTFUL = 0.4
 _ENTRY_WEIGHT = 1_000
 
 
@@ -36,9 +36,19 @@ class Token(NamedTuple):
     start: int
     end: int
     capitalised: bool
+    upper: bool
     # Only a space or a hyphen parts it from the word before.
     joined: bool
     opens_sentence: bool
+
+
+class Named(NamedTuple):
+    worth: float
+    # It may be an ordinary word. It leans the search, but stays in it and rules nothing out.
+    doubtful: bool
+
+
+_SURE, _LIKELY, _WEAK = Named(1.0, False), Named(1.0, True), Named(0.4, True)
 
 
 def tokens_of(text: str) -> list[Token]:
@@ -46,8 +56,9 @@ def tokens_of(text: str) -> list[Token]:
     for match in _TOKEN.finditer(text):
         gap = text[tokens[-1].end : match.start()] if tokens else "."
         opens = gap.strip().endswith((".", "?", ";", ":"))
+        word, joined = match[0], gap in (" ", "-")
         tokens.append(
-            Token(folded(match[0]), *match.span(), not match[0].islower(), gap in (" ", "-"), opens)
+            Token(folded(word), *match.span(), not word.islower(), word.isupper(), joined, opens)
         )
     return tokens
 
@@ -62,6 +73,10 @@ class Directory:
         entries = {entry.name: entry for entry in snapshot.entries}
         self._families = [[entries[name] for name in f.members] for f in snapshot.families]
         self._names: dict[str, dict[int, float]] = defaultdict(dict)
+        # How a party's name begins, its adjacent words, and words that are never in lower case.
+        self._leads: set[tuple[int, str]] = set()
+        self._pairs: set[tuple[int, str, str]] = set()
+        self._proper: set[tuple[int, str]] = set()
         self._titles: dict[str, set[int]] = defaultdict(set)
         self._acronyms: dict[str, set[int]] = defaultdict(set)
         self._numbered: dict[tuple[str, str], set[str]] = defaultdict(set)
@@ -72,10 +87,14 @@ class Directory:
     def _enter(self, family: int, entry: Entry) -> None:
         title = name_words(entry.profile.title)
         for word in name_words(" ".join(entry.names)):
+            self._proper.add((family, word))
             if word not in title and word not in INSTRUMENTS:
                 self._names[word].setdefault(family, _NAME)
-        for word in name_words(" ".join(entry.profile.parties)):
-            self._names[word][family] = _PARTY
+        for party in map(name_words, entry.profile.parties):
+            self._leads.update((family, word) for word in party[:1])
+            self._pairs.update((family, *pair) for pair in pairwise(party))
+            for word in party:
+                self._names[word][family] = _PARTY
         for word in title:
             self._titles[word].add(family)
         for start in range(len(title) - 2):
@@ -83,20 +102,45 @@ class Directory:
         if entry.lineage.number:
             self._numbered[entry.lineage.kind, entry.lineage.number.lower()].add(entry.name)
 
-    def by_name(self, tokens: Sequence[Token]) -> dict[int, dict[str, float]]:
-        # Someone who types no capitals gives no sign of which words are names.
-        cased = any(token.capitalised and len(token.word) > 1 for token in tokens[1:])
-        found: dict[int, dict[str, float]] = defaultdict(dict)
+    def by_name(self, tokens: Sequence[Token]) -> dict[int, dict[str, Named]]:
+        # Someone who types no capitals, or nothing else, gives no sign of which words are names.
+        if all(token.upper for token in tokens if token.word.isalpha()):
+            tokens = [token._replace(capitalised=False) for token in tokens]
+        cased = any(t.capitalised and not t.upper and t.word.isalpha() for t in tokens[1:])
+        found: dict[int, dict[str, Named]] = defaultdict(dict)
         for place, token in enumerate(tokens):
-            holders = self._names.get(token.word, {}) if token.capitalised or not cased else {}
+            holders = self._names.get(token.word, {})
             for family, worth in holders.items():
-                stands_out = token.capitalised and not token.opens_sentence
-                if worth < _PARTY and not stands_out:
-                    continue
-                doubtful = not token.capitalised or self._is_in_a_term(family, tokens, place)
-                worth *= _rarity(holders) * (_DOUBTFUL if doubtful else 1)
-                found[family][token.word] = max(worth, found[family].get(token.word, 0.0))
+                if share := self._as_a_name(family, tokens, place, cased):
+                    named = share._replace(worth=share.worth * worth * _rarity(holders))
+                    found[family][token.word] = max(named, found[family].get(token.word, named))
         return found
+
+    def _as_a_name(
+        self, family: int, tokens: Sequence[Token], place: int, cased: bool
+    ) -> Named | None:
+        """How surely a word of one of the family's names is used as that name here."""
+        token = tokens[place]
+        key = (family, token.word)
+        leads, proper = key in self._leads, key in self._proper
+        is_party = self._names[token.word][family] == _PARTY
+        if self._is_in_a_name(family, tokens, place):
+            return _SURE if token.capitalised or (leads and proper) else _WEAK
+        if not token.capitalised:
+            return _WEAK if leads and proper and not cased else None
+        if token.opens_sentence and not (leads and proper):
+            return _WEAK if is_party and (leads or proper) else None
+        if self._is_in_a_term(family, tokens, place):
+            return _WEAK
+        if is_party and not leads:
+            return _LIKELY if proper and not _is_a_thing(tokens, place) else _WEAK
+        return _LIKELY if _is_a_thing(tokens, place) else _SURE
+
+    def _is_in_a_name(self, family: int, tokens: Sequence[Token], place: int) -> bool:
+        return any(
+            second.joined and (family, first.word, second.word) in self._pairs
+            for first, second in pairwise(tokens[max(place - 1, 0) : place + 2])
+        )
 
     def _is_in_a_term(self, family: int, tokens: Sequence[Token], place: int) -> bool:
         """ "Specific Performance" does not name Performance Foods: its other word is no name."""
@@ -113,7 +157,8 @@ class Directory:
 
     def by_title(self, tokens: Sequence[Token]) -> dict[int, dict[str, float]]:
         """Title words count only beside a word for an instrument: "the supply agreement"."""
-        words = [token.word for token in tokens if token.word not in STOP_WORDS]
+        # A determiner ends a title: "assignment of the agreement" is no Assignment Agreement.
+        words = [t.word for t in tokens if t.word not in STOP_WORDS or t.word in _DETERMINERS]
         capitalised = {t.word for t in tokens if t.capitalised and not t.opens_sentence}
         found: dict[int, dict[str, float]] = defaultdict(dict)
         for place, word in enumerate(words):
@@ -155,6 +200,12 @@ class Directory:
             for party in entry.profile.parties
         )
 
+    def is_titled_apart(self, found: dict[str, float], leaders: Collection[int]) -> bool:
+        """Whether these title words fit few families, and none of the likeliest."""
+        return any(worth > _TITLE / 2 for worth in found.values()) and all(
+            self._titles.get(word, set()).isdisjoint(leaders) for word in found
+        )
+
     def instruments(self, tokens: Sequence[Token]) -> frozenset[str]:
         words = [token.word for token in tokens if token.word not in ("no", "number")]
         named: set[str] = set()
@@ -164,6 +215,13 @@ class Directory:
             kind = "schedule" if first in ("annex", "appendix", "exhibit") else first
             named |= self._numbered.get((kind, second), set())
         return frozenset(named)
+
+
+def _is_a_thing(tokens: Sequence[Token], place: int) -> bool:
+    """ "The Price" does not name Best Price Foods, though "the Price agreement" may."""
+    return any(t.word in _DETERMINERS for t in tokens[max(place - 1, 0) : place]) and not any(
+        t.word in INSTRUMENTS for t in tokens[place + 1 : place + 2]
+    )
 
 
 def _rarity(holders: Collection[int]) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 from hereof.catalog.pinned import PinnedMatter
 from hereof.domain.questions import Question
 from hereof.ports.services import Services
-from hereof.retrieval.candidates import agreement_of, find_candidates, sheets_for
+from hereof.retrieval.candidates import agreement_of, find_candidates, passed_over, sheets_for
 from hereof.retrieval.carriers import pass_to_carriers
 from hereof.retrieval.caveats import INDEX_LOST
 from hereof.retrieval.context import worth_in_context
@@ -22,6 +22,8 @@ from hereof.retrieval.weights import Weights, weights_for
 
 # The share of the reranker's logit that is added to the best segments' scores.
 _RERANKER = 0.25
+# A question that fits more agreements than this has not said which it means.
+_MOST_NAMED = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +76,9 @@ def rank(
         + weights["instrument_named"] * sheet.written_by(found.instruments)
         for sheet in candidates.sheets
     }
-    notes = (INDEX_LOST,) if meaning.index_lost else ()
+    notes = (INDEX_LOST,) * meaning.index_lost + passed_over(
+        matter, found.likely, [s.name for s in own]
+    )
     ranked = Ranked(subject, _scores(own, weights), candidates.order, found.likely, notes)
     if question.rerank:
         _rerank(services, ranked)
@@ -93,11 +97,9 @@ def rank_by_words(matter: PinnedMatter, question: Question, names: Sequence[str]
 
 
 def _subject(matter: PinnedMatter, question: Question, found: Route) -> str:
-    families = {matter.family_entry(name).members for name in found.likeliest}
-    text = ""
-    if found.party_words and len(families) == 1:
-        text = matter.revision(agreement_of(matter, found.likeliest[0])).document.text
-    return subject_of(question.text, found, text)
+    names = dict.fromkeys(agreement_of(matter, name) for name in found.likeliest)
+    named = (found.party_words or found.title_words) and len(names) <= _MOST_NAMED
+    return subject_of(question.text, found, [matter.revision(name) for name in names if named])
 
 
 def _scores(points: Mapping[Sheet, Scores], weights: Weights) -> dict[Sheet, Scores]:

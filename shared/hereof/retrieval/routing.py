@@ -42,7 +42,9 @@ def route(matter: PinnedMatter, text: str) -> Route:
     tokens = tokens_of(text)
     names, titles = directory.by_name(tokens), directory.by_title(tokens)
     evidence = {
-        family: titles.get(family, {}) | names.get(family, {}) for family in {*names, *titles}
+        family: titles.get(family, {})
+        | {word: named.worth for word, named in names.get(family, {}).items()}
+        for family in {*names, *titles}
     }
     scores = {
         family: sum(found.values()) + _DATE * directory.is_dated(family, tokens)
@@ -52,10 +54,15 @@ def route(matter: PinnedMatter, text: str) -> Route:
     leaders = [family for family, score in scores.items() if score > best - _AS_LIKELY]
     # A comparison names two deals, and the one with the shorter names is no less wanted.
     explained = {word for family in leaders for word in evidence[family]}
+    titled = any(family in titles for family in leaders)
     compared = [
         family
         for family in scores
-        if family not in leaders and directory.is_named_apart(family, evidence[family], explained)
+        if family not in leaders
+        and (
+            directory.is_named_apart(family, evidence[family], explained)
+            or (titled and directory.is_titled_apart(titles.get(family, {}), leaders))
+        )
     ]
     scores |= dict.fromkeys(compared, best)
     leaders += compared
@@ -66,7 +73,12 @@ def route(matter: PinnedMatter, text: str) -> Route:
             for name in family.members
         },
         instruments=directory.instruments(tokens),
-        party_words=frozenset(word for family in leaders for word in names.get(family, ())),
+        party_words=frozenset(
+            word
+            for family in leaders
+            for word, named in names.get(family, {}).items()
+            if not named.doubtful
+        ),
         title_words=frozenset(word for family in leaders for word in titles.get(family, ())),
     )
 

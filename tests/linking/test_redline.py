@@ -15,6 +15,10 @@ def test_a_figure_changes_as_one_word():
     ]
 
 
+def test_deleted_words_keep_their_spaces():
+    assert Run("deleted", "Ohio law governs") in diff_words("Ohio law governs.", "Iowa law.")
+
+
 @given(TEXTS, TEXTS)
 def test_the_runs_spell_both_wordings(before, after):
     runs = diff_words(before, after)

@@ -25,11 +25,14 @@ def diff_words(before: str, after: str) -> list[Run]:
     runs: list[Run] = []
     for same, old, new in _stretches(_LINE.findall(before), _LINE.findall(after)):
         words = [(same, old, new)] if same else _stretches(_WORD.findall(old), _WORD.findall(new))
+        # A space that only the old wording has after a kept word goes with the deletion.
+        space = ""
         for equal, deleted, inserted in words:
-            if equal:
+            if equal and inserted:
                 runs.append(Run("same", inserted))
-            else:
-                runs += [Run("deleted", deleted), Run("inserted", inserted)]
+                space = "" if inserted[-1].isspace() else deleted[len(deleted.rstrip()) :]
+            elif not equal:
+                runs += [Run("deleted", deleted and space + deleted), Run("inserted", inserted)]
     return _joined([run for run in runs if run.text])
 
 

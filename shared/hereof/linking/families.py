@@ -214,7 +214,9 @@ def _fit(entry: Entry, subject: Recited, agreement: Entry, alone: bool) -> _Scor
     agreeing = subject.date == theirs or not (subject.date and theirs)
     titled = titled or (agreeing and on_face >= subject_words(subject.title) > set() and shared > 0)
     titled = titled or (agreeing and shared > 0 and _calls_itself(agreement, subject.title))
-    untitled = not subject_words(subject.title) or not subject_words(agreement.profile.title)
+    # "Acme Contract" says whose it is, but not what it is about.
+    about = subject_words(agreement.profile.title) - subject_words(" ".join(_parties(agreement)))
+    untitled = not subject_words(subject.title) or not about
     both_sides = shared >= min(2, max(len(_parties(agreement)), 1))
     dated = subject.date is not None and subject.date == theirs
     # It may be cited by its effective date, where its face gives the day that it was signed.

@@ -162,7 +162,9 @@ class Papers:
         """What "the MSA" stands for: the title last recited before the short name is given."""
         text = instrument.source.text[: operative_part(instrument.source).start or 6_000]
         alias = re.sub(r"(?i)^(?:the|this|said) ", "", " ".join(name.split()))
-        given = re.search(rf"[\"“](?:Original |Existing )?{re.escape(alias)}[,.]?[\"”]", text, re.I)
+        given = re.search(
+            rf"[\"“](?:the )?(?:Original |Existing )?{re.escape(alias)}[,.]?[\"”]", text, re.I
+        )
         if not given:
             return name
         before = " ".join(text[max(given.start() - _ALIAS_CHARS, 0) : given.start()].split())

@@ -41,7 +41,7 @@ _NOT_SUBJECT = frozenset(
     | {"amended", "restated", "amendment", "restatement", "modification", "addendum", "variation"}
     | {"original", "existing", "initial", "prior", "current", "said", "such", "principal"}
     | {"agreement", "contract", "waiver", "consent", "supplement", "supplemental", "side"}
-    | {"above", "our", "your", "underlying", "base"}
+    | {"above", "our", "your", "underlying", "base", "main"}
 )
 _SUFFIXES = frozenset(
     {"inc", "incorporated", "corp", "corporation", "company", "co", "llc", "llp", "lp", "ltd"}

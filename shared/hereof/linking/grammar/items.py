@@ -17,11 +17,12 @@ _MARKER = (
     r"|(?:SECTION|Section|ARTICLE|Article|SUBPART|Subpart) "
     r"(?P<worded>\d{1,2}(?:\.\d{1,2}){0,3}|[IVX]{1,4})"
     # "Section 4.02 Governing Law is amended" names the agreement's section, not its own.
-    r"(?:\.|(?=\s(?:Section|The|Clause|Article)\b)|(?![^.:\n]{0,80}\b(?i:is|are|shall) ))"
-    r"(?=\s[A-Z])"
+    r"(?:\.|(?=\s?(?:Section|The|Clause|Article)\b)|(?![^.:\n]{0,80}\b(?i:is|are|shall) ))"
+    r"(?=\s[A-Z]|[A-Z][a-z])"
     r"|(?P<dotted>\d{1,2}(?:\.\d{1,2}){1,3}|\d{1,2}(?=[.)])|(?<=\n)\d{1,2}(?= [A-Z]))(?:\.-|[.)])?"
-    r"(?=\s|[A-Z][a-z])"
-    rf"|(?P<lettered>{_LETTER})[.)](?=\s)"
+    r"(?=\s|[A-Z][a-z]|(?<=\.)A )"
+    # A converter may lose the tab after a number.
+    rf"|(?P<lettered>{_LETTER})[.)](?=\s|(?:(?<=\n..)|(?<=[a-z].))[A-Z][a-z ])"
 )
 MARKER = re.compile(rf"(?<![^\s{CLOSE}])(?:{_MARKER})")
 # A page number may be left between one item and the next.
@@ -91,6 +92,9 @@ class Outline:
             f"({marker.number})" if position or marker.form == "(" else marker.number
             for position, marker in enumerate(self._open[max(figures, default=0) :])
         )
+
+    def has(self, form: str) -> bool:
+        return any(marker.form == form for marker in self._open)
 
     def expects(self, marker: Marker) -> bool:
         return any(follows(previous, marker) for previous in self._open)

@@ -22,6 +22,7 @@ _INSTRUCTS = re.compile(
     r"|\b(?:is|are|shall be) (?:further )?(?:amended|deleted|replaced|restated|modified|revised)"
     r" (?:and re(?:stated|placed)|in (?:its|their) entirety|by [a-z]+ing|to (?:read|add)|as foll)"
 )
+_LEADS_IN = re.compile(r"[^.:]{0,80}(?::|as follows\.).{0,150}\Z")
 _SUPPOSED = re.compile(r"(?i)\b(?:if|unless|whereas|at the effective time)\b")
 _SUBJECT_CHARS, _REST_CHARS = 250, 600
 _UNREAD = "The instruction could not be told apart from the text around it."
@@ -42,7 +43,13 @@ def with_overlooked(source: Source, statements: Sequence[Statement]) -> list[Sta
             next((b for b in holder.blocks if b.start <= verb < b.end), None) if holder else None
         )
         # An amendment of an amendment quotes an instruction as its new wording.
-        if holder and (block is None or span.start <= block.start):
+        quoted = block and span.start <= block.start
+        following = starts[at + 1] if at + 1 < len(starts) else len(source.text)
+        leads_in = not holder and _LEADS_IN.match(source.flat, verb, following)
+        if quoted or (leads_in and following < len(source.text)):
+            continue
+        # Where the sentence was read and acted on, any other provision in it was only cited.
+        if holder and not block and any(step in named for p in places for step in p.steps):
             continue
         missed = [place for place in places if block or place.steps[-1] not in named]
         if missed:

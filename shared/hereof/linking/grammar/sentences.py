@@ -134,7 +134,7 @@ def _active(source: Source, span: Span, tokens: list[Token], i: int) -> Sentence
         return Sentence(span, tuple(tokens[i:]), is_active=False, is_plain=True)
     fronted = {token.kind for token in tokens[:i]}
     gerund = word.split()[0].lower().endswith("ing") or re.match(
-        r"(?i)the \w+ion\b", span.of(source.text)
+        r"(?i)(?:by )?the \w+ion\b", span.of(source.text)
     )
     # "Change “A” to “B”", but not "Change of Control".
     orders = word.lower() == "change" and has_object and tokens[i + 1].kind not in ("IN", "TO")

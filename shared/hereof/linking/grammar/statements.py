@@ -182,6 +182,9 @@ class _Scanner:
             heading = self._unit(at)
             return self._stands_alone(heading) and self._instructs(heading.end)
         expected = marker is not None and self.outline.expects(marker)
+        if marker and marker.form == "1" and not self.outline.has("1"):
+            # Where the text is run together, the first of our own numbers may have been missed.
+            expected = "\n" not in self.source.text[marker.start : sentence.span.start]
         # A heading on the way may be the last words of the new wording, unless its number is ours.
         if marker and not expected and sentence.span.start > self._unit(marker.end).start:
             return False

@@ -17,7 +17,7 @@ _LETTERED = re.compile(r"^\([a-z]{1,4}\) (?=[\"“])", re.M)
 # Some lenders' forms never say "means": “Prime Rate” is the rate...
 _PLAIN_ENTRY = re.compile(r"[\"“]([A-Z\d][^\"“”\n]{1,80})[\"”] (?:is|are|shall be) ")
 _GAP_MARK = re.compile(r"\n[* ]{3,}\Z")
-_STARTS = re.compile(r"\A|\n|(?:[.;:][\"”]?|; and|; or) (?=\S)")
+_STARTS = re.compile(r"\A|\n|(?:; and|; or|[.;:][\"”]?) (?=\S)")
 
 
 def opening_number(text: str) -> str:
@@ -47,7 +47,7 @@ def definitions_in(block: Sourced) -> list[tuple[str, Sourced]]:
     for start, end in reversed(lettered) if lettered and lettered[0][0] == 0 else ():
         block = block[:start] + block[end:]
     starts = [
-        (m.end(), _terms_at(block.text, m.end(), starts_line=m[0] in ("", "\n")))
+        (m.end(), _terms_at(block.text, m.end(), opens=m[0] in ("", "\n", ". ")))
         for m in _STARTS.finditer(block.text)
     ]
     found = [(at, terms[0]) for at, terms in starts if terms]
@@ -66,9 +66,9 @@ def definitions_in(block: Sourced) -> list[tuple[str, Sourced]]:
     return [(term, block[at:end].strip()) for (at, term), end in zip(entries, ends, strict=True)]
 
 
-def _terms_at(text: str, at: int, starts_line: bool) -> tuple[str, ...]:
+def _terms_at(text: str, at: int, opens: bool) -> tuple[str, ...]:
     plain = _PLAIN_ENTRY.match(text, at)
-    return entry_terms(text, at, expected=starts_line) or ((plain[1],) if plain else ())
+    return entry_terms(text, at, expected=opens) or ((plain[1],) if plain else ())
 
 
 def split_among(block: Sourced, names: Sequence[Step]) -> list[Sourced]:
@@ -85,9 +85,10 @@ def split_among(block: Sourced, names: Sequence[Step]) -> list[Sourced]:
     for match in _STARTS.finditer(block.text):
         name = names[min(len(cuts), len(names) - 1)]
         label = f"({name.name})" if name.kind == "limb" else name.name
-        if len(cuts) < len(names) and is_numbered(
-            block.text[match.end() : match.end() + 40], label
-        ):
+        opening = block.text[match.end() : match.end() + 40]
+        # "2.2 (b)" is "2.2(b)".
+        spellings = (opening, opening.replace(" (", "(", 1))
+        if len(cuts) < len(names) and any(is_numbered(each, label) for each in spellings):
             cuts.append(match.end())
     if len(cuts) < len(names) or cuts[0]:
         raise Refusal("The new wording could not be divided among the provisions that it names.")

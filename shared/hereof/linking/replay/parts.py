@@ -13,10 +13,10 @@ from hereof.linking.replay.draft import Extent
 NUMBER = re.compile(
     r"(?P<number>(?:(?i:section|article|clause) |§ ?)(?:[IVX]{1,6}\b|\d[\w.]{0,12}(?<!\.))"
     r"(?:\(\w{1,5}\))*"
-    r"|\d{1,3}[A-Z]?(?:\.\d{1,3}[A-Z]?){1,5}(?:\.[A-Z](?=\.?\s))?(?:\(\w{1,5}\))*"
+    r"|\d{1,3}[A-Z]?(?:\.\d{1,3}(?:[A-Z](?![A-Za-z]))?){1,5}(?:\.[A-Z](?=\.?\s))?(?:\(\w{1,5}\))*"
     r"(?![%\d]| ?(?::|to) ?1)"
     r"|\( ?(?:[a-zA-Z]{1,2}|(?:[ivxIVX] ?){1,6}|\d{1,3}) ?\)"
-    r"|(?:\d{1,3}[A-Z]?|[a-zA-Z]|[ivx]{2,5})(?=[.)]\s)"
+    r"|(?:\d{1,3}[A-Z]?|[a-zA-Z]|[ivx]{2,5})(?=[.)]\s)|\d{1,3}(?=\.[A-Z][A-Za-z]{2})"
     r"|\d{1,3}(?= [A-Z]))[.:)]?\s*"
 )
 TITLE = re.compile(r"(?:(?:[A-Z][\w/’'-]*|of|and|or|to|the|for|in|on|by|&)[,;]? ?){1,10}[.:]\s+")

@@ -86,7 +86,8 @@ class SqliteIndex:
             stored = [self._stored(db, row, len(vector)) for row in rows]
         if not stored:
             return []
-        scores = np.concatenate([each.vectors @ vector for each in stored])
+        # Not `@`: BLAS would wake its threads for each document, at several times the cost.
+        scores = np.concatenate([np.einsum("ij,j->i", each.vectors, vector) for each in stored])
         best = _highest(scores, limit, ties=np.arange(len(scores)))
         starts = np.cumsum([0, *(len(each.vectors) for each in stored)])
         owners = np.searchsorted(starts, best, side="right") - 1

@@ -72,6 +72,8 @@ def test_an_instruction_makes_its_change_and_no_other(instruction, differences):
             "4.02",
             "leaves out",
         ),
+        ("Section 4.01 is amended by deleting.", "4.01", "describes"),
+        ("Section 2.03 is amended by deleting the added parenthetical.", "2.03", "desc"),
         ("Section 3.01(f) is deleted.", "3.01", "not found"),
         (
             "Section 4.02 is deleted and replaced with whatever the Lender says.",
@@ -99,7 +101,12 @@ def test_what_cannot_be_applied_travels_with_its_provision(instruction, label, r
 
 
 @pytest.mark.parametrize(
-    "instruction", ["Section 9.09 is deleted.", "The interest rate is hereby increased to 5.00%."]
+    "instruction",
+    [
+        'A new clause (d) is added: "(d) tax returns."',
+        "Section 9.09 is deleted.",
+        "The interest rate is hereby increased to 5.00%.",
+    ],
 )
 def test_an_edit_with_no_provision_stays_with_the_agreement(instruction):
     [edit] = amended(instruction).wording().loose_edits
@@ -159,6 +166,7 @@ def test_the_agreement_is_known_by_the_short_name_that_the_amendment_gives_it():
     "instruction",
     [
         "Schedule 1 attached to the Agreement is replaced by the Schedule 1 attached hereto.",
+        "Schedule 1 is replaced with the revised Schedule 1 attached hereto.",
         "Schedule 1 is replaced with new Schedule 1, a copy of which is attached hereto.",
     ],
 )
@@ -204,10 +212,16 @@ def test_new_wording_that_swallows_the_next_instruction_is_not_applied():
     assert [edit.target for edit in deal.edits()] == ["4.01", "4.02"]
 
 
-def test_an_amendment_without_its_agreement_still_lists_its_edits():
-    first = amendment('The definition of "Mill" in Section 1.01 is deleted.')
+@pytest.mark.parametrize("date", ["June 1, 2022", "the day it is signed"])
+def test_an_amendment_without_its_agreement_still_lists_its_edits(date):
+    first = amendment('The definition of "Mill" in Section 1.01 is deleted.', date=date)
     [edit] = Deal({"first.txt": first}).edits()
     assert (edit.target, edit.term, edit.status) == ("1.01", "Mill", "unapplied")
+
+
+def test_each_of_several_added_sections_is_an_edit():
+    deal = amended('The following are added to Article IV: "4.03 Costs. None. 4.04 Time. Soon."')
+    assert [(e.target, e.operation) for e in deal.edits()] == [("4.03", "add"), ("4.04", "add")]
 
 
 WORDS = [word for instruction, _ in MECHANICAL[::7] for word in instruction.split(" ")]

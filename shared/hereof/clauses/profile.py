@@ -37,6 +37,7 @@ _DATING = re.compile(
 _OTHER_INSTRUMENT = re.compile(
     r"(?:\b(?:to|of|amends|under|in|into|on) (?:the|an?)|that certain|\bR[Ee]:)\s[^;]{0,140}?"
     r"(?:Agreement|Contract|Lease|Note|Indenture|Merger)[^.;]{0,50}\Z"
+    r"|\bamended by [^;()]{0,40}Amendment[^;()]{0,60}\Z"
 )
 _RETURNS_TO_ITSELF = re.compile(
     r"(?:\bis|(?:[Tt]his|the) [\"“](?:\w+ )?Amendment[^()]{0,9}\),?) [a-z ]*\Z"

@@ -24,6 +24,8 @@ from hereof.linking.replay.draft import Leaf
 # Part of a family's id. Raise it whenever the same revisions would be linked differently.
 LINKER_VERSION = 1
 
+_UNDATED = ORIGINAL + datetime.timedelta(days=1)
+
 T = TypeVar("T")
 
 
@@ -78,7 +80,9 @@ class _Linker:
     def link(self) -> Family:
         papers = self.papers.all
         stages: dict[str, list[Stage]] = defaultdict(list)
-        days = sorted({ORIGINAL, *self.history.days, *(self._since(paper) for paper in papers)})
+        # An undated instruction is carried out just after the original.
+        due = (max(day, _UNDATED) for day in self.history.days)
+        days = sorted({ORIGINAL, *due, *(self._since(paper) for paper in papers)})
         for day in days:
             reworded = day != ORIGINAL and self.history.advance(day)
             restated = any(p.kind == "restatement" and self._since(p) == day for p in papers)
@@ -107,7 +111,7 @@ class _Linker:
         """The first agreement can always be read: a misread date must not hide it."""
         first = self.papers.all[0]
         original = paper.kind in ("agreement", "schedule") or self.papers.are_copies(paper, first)
-        return ORIGINAL if original else max(paper.date, ORIGINAL + datetime.timedelta(days=1))
+        return ORIGINAL if original else max(paper.date, _UNDATED)
 
     def _in_force(self, paper: Paper, day: datetime.date) -> bool:
         overtaken = paper.superseded_by and self._since(paper.superseded_by) <= day

@@ -47,7 +47,10 @@ _LETTER = re.compile(
     r"\b(?:Gentlemen|Dear (?!(?:\w+ ){0,4}(?i:stock|share)holder)[A-Z]|[Tt]his letter\b)"
 )
 _SIDE_LETTER = re.compile(r"\bside[- ](?:letter|agreement)\b", re.I)
-_SUCCESSOR = re.compile(r"(?i)\b(?:f/?k/?a|formerly|successor|assignee|assigned|novat|merged)")
+_SUCCESSOR = re.compile(
+    r"(?i)\b(?:[fn]/?k/?a|d/?b/?a|formerly|successor|predecessor|assignee|assigned|novat|merged"
+    r"|changed its name|(?:now|previously) known)"
+)
 _FILED_AS = re.compile(r"(?i)exhibit (?:\d\d|\d[.(]|[4-9]\b)")
 _PARTIES_FOLLOW = re.compile(r"(?i)\b(?:between|among)\b")
 _REFERS = re.compile(

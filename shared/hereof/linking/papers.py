@@ -11,8 +11,8 @@ from hereof.domain.revisions import Revision
 from hereof.domain.snapshots import Entry
 from hereof.domain.text import Span
 from hereof.linking.families import dates_of, identity, in_precedence, is_agreement, subjects_of
+from hereof.linking.grammar.layout import operative_part, source_of
 from hereof.linking.grammar.phrases import Source
-from hereof.linking.grammar.statements import operative_part, source_of
 from hereof.linking.lineage import attachment_key
 from hereof.linking.replay.draft import Draft
 from hereof.linking.replay.editor import Editor

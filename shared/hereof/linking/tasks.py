@@ -8,8 +8,9 @@ from dataclasses import dataclass, replace
 from hereof.clauses.dates import find_dates
 from hereof.domain.text import Span
 from hereof.linking.grammar.directives import Directive, Statement
+from hereof.linking.grammar.layout import operative_part
 from hereof.linking.grammar.overlooked import with_overlooked
-from hereof.linking.grammar.statements import find_statements, operative_part
+from hereof.linking.grammar.statements import find_statements
 from hereof.linking.grammar.timing import condition_of, start_of
 from hereof.linking.papers import Paper, Papers
 from hereof.linking.replay.locate import same_words

@@ -81,5 +81,5 @@ def same_subject(one: str, other: str) -> bool:
 @lru_cache(maxsize=4096)
 def name_words(name: str) -> tuple[str, ...]:
     """The words that tell one party from another, in order."""
-    words = re.findall(r"[^\W_]{2,}", name.lower().replace(".", ""))
+    words = re.findall(r"[^\W_]{2,}", name.lower().replace(".com", "").replace(".", ""))
     return tuple(word for word in words if word not in _SUFFIXES)

@@ -214,6 +214,11 @@ def _positioned(phrase: Phrase, place: Place, directive: Directive) -> Directive
         if noun.role == "BETWEEN" and len(noun.words) == 2:
             first, second = (words.text for words in noun.words)
             return replace(directive, side="after", anchor=first, followed_by=second)
+        pair = noun.places[0].steps if noun.role == "BETWEEN" and len(noun.places) == 1 else ()
+        if pair and pair[-1].size == 2:
+            # "Between the first and second sentences".
+            former = noun.places[0]._replace(steps=(*pair[:-1], pair[-1]._replace(size=1)))
+            return replace(directive, side="after", beside=former.within(place))
         if noun.role == "BETWEEN" or noun.role in _SIDES:
             raise _Unreadable
     return directive
@@ -270,6 +275,9 @@ def _whole_change(
         raise _Unreadable
     listed = phrase.find("following", "") is not None and subject is None
     if phrase.verb == "DELETE":
+        # A stray "deleted" has no object, and must not take the whole provision with it.
+        if not phrase.passive and not phrase.nouns and "WHOLLY" not in phrase.flags:
+            raise _Unreadable
         if listed and phrase.block:
             yield from (Directive("delete", (p,), new=phrase.block) for p in places)
         elif listed or not all(place.steps for place in places) or phrase.block or news:

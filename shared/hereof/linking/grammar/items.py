@@ -36,6 +36,8 @@ _CUT = re.compile(
 _RUNS_ON = re.compile(
     r"(?:[,(]|\b(?:of|the|to|in|and|or|by|with|is|are|hereby|be|as|entitled))\Z", re.I
 )
+# A number on the line after this is the agreement's, and no item of the amendment.
+_CITING = re.compile(r"(?:[\d)\]],|\b(?:[Ss]ection|[Cc]lause|[Pp]aragraph)s?)\Z")
 _ENDS_TITLE = re.compile(r"(?:[A-Z]\w+ )?(?:Agreement|Contract|Lease),? [(a-z]")
 
 
@@ -142,8 +144,11 @@ class Cuts:
 
     @staticmethod
     def _wrapped(masked: str, cut: re.Match[str]) -> bool:
-        if cut[0] != "\n" or marker_at(masked, cut.end()):
+        if cut[0] != "\n":
             return False
+        if marker := marker_at(masked, cut.end()):
+            cited = _CITING.search(masked, max(cut.start() - 12, 0), cut.start())
+            return bool(cited) and marker.form == "1" and masked[marker.end - 1] != "."
         runs_on = _RUNS_ON.search(masked, max(cut.start() - 12, 0), cut.start())
         if masked[cut.start() - 1].isalpha() and _ENDS_TITLE.match(masked, cut.end()):
             return True

@@ -57,7 +57,8 @@ _ASIDES = {
     # The date is read apart from the grammar.
     "timing": r",? ?(?:(?:effective|with effect|commencing|beginning)"
     r"(?: (?:as of|as at|on and from|from|on|upon))?|as (?:of|from)|(?:from|on) and after"
-    rf"|on(?= the)) (?:{VALUE}|the date (?:hereof|first \w+ \w+|of this \w+)"
+    rf"|on(?= the)) (?:{VALUE}|the date (?:hereof|first \w+ \w+|of this \w+"
+    r"|of the (?:\w+ )?agreement)"
     r"|the (?-i:(?:[A-Z][\w.]* |\d{1,2} ){1,5}Date))(?: \(as defined [^()]{1,40}\))?,?",
     # Lines and pages move with the typesetting, so the words alone must say where.
     "typesetting": rf"(?:(?:in|on) )?the {NTH}(?: and {NTH})? lines?|(?:in|on) (?:line|page) \w+"
@@ -73,6 +74,7 @@ _ASIDES = {
     "markup": r"\((?:with )?(?:the )?(?:new|added|additions|changes|inserted) [^()]{0,120}\)",
     # Of "cancelled and replaced", the last verb says it all.
     "doublet": rf"(?:{_PARTICIPLE}(?:,? and|,) ){{1,3}}(?=restated|replaced|superseded|deleted)"
+    r"|amended(?= to (?:instead )?refer )"
     r"|created and|(?:is|are|shall be) (?:hereby )?null and void and|and substituted(?= therefor)"
     r"|and made (?:an? )?part (?:(?:here|there)of|of(?= the))",
     "tidying": r"(?:, )?and (?:making (?:the |any |all )?(?:\w+ ){1,3}changes(?: thereto)?"
@@ -87,7 +89,7 @@ _ASIDES = {
     r"|(?:is|are|shall be) of no (?:further )?force (?:or|and) effect,? and(?= is| are| shall)"
     r"|and (?:is |are )?of no (?:further )?force (?:or|and) effect",
     "periphrasis": r"the provisions? (?:of|set forth in)|the (?:text|whole|terms|contents) of"
-    r"|in addition(?=,)|each of|to (?:have been|appear|hereafter be and)"
+    r"|nunc pro tunc|in addition(?=,)|each of|to (?:have been|appear|hereafter be and)"
     r"|(?:where|as) (?:it|they|the latter) appears?",
 }
 # Tried in order at each word, before the names of places.
@@ -99,6 +101,7 @@ _EARLY = {
     r"(?:ly)?(?: (?:order|sequence|location|position|place|appropriate)s?)?|alphabetically"
     r"|in (?:the|its|their) (?:appropriate|proper|correct) (?:order|place|location)s?",
     "LIEU": r"in (?:lieu|place|substitution|replacement) (?:thereof|therefore?)|therefore?|instead"
+    rf"|in (?:lieu|place) of (?:such|the|said) (?:deleted|stricken) (?:{_THINGS})s?"
     r"|in (?:its|their) (?:place(?: and stead)?|stead)",
     "FOR": r"in (?:lieu|place) of|in substitution for",
     "EVERY": rf"(?:in |at |on )?(?:each|every|all|both|any)(?: of the)?(?: such)? {_OCCURRENCE}s?"
@@ -232,6 +235,7 @@ _INSTRUMENT = re.compile(
     r"(?:,? as (?:previously |heretofore )?amended,?)?|amendment no\. \d+",
     re.I,
 )
+_ADJECTIVE = re.compile(r"(?:(?<=\bthe )|(?<=\bsuch )|(?<=\ba )|(?<=\ban ))[a-z]+e[dn]\b")
 _TERM = re.compile(rf"the ({_NAME})", re.I)
 
 
@@ -300,6 +304,11 @@ def _token_at(masked: str, text: str, at: int, end: int) -> Token:
             return Token("NAME", Span(*named.span()), [(Step("definition", named[1]),)])
     match = _LATE_WORDS.match(masked, at, end) or _ANY_WORD.match(masked, at, end)
     assert match
+    if match.lastgroup in VERBS and _ADJECTIVE.match(masked, at, end):
+        # "The revised Exhibit A" and "such deleted words" order nothing.
+        return Token(
+            "NEW" if match.lastgroup in ("AMEND", "RESTATE") else "UNKNOWN", Span(*match.span())
+        )
     return Token(match.lastgroup or "UNKNOWN", Span(*match.span()))
 
 

@@ -58,7 +58,8 @@ _DEFINITION = re.compile(
     re.I,
 )
 _HEADING = re.compile(
-    rf"(?:{_UNIT}|provision|covenant)s? (?:(?:en)?titled|captioned|headed|labell?ed),? "
+    rf"(?:(?:{_UNIT}|provision|covenant)s? (?:(?:en)?titled|captioned|headed|labell?ed),?"
+    r"|(?<=under the )heading) "
     rf"(?P<terms>{QUOTES})"
     rf"|(?P<term>{QUOTED}) (?:section|provision|paragraph|clause)\b(?! ?[(\d])",
     re.I,

@@ -11,31 +11,18 @@ from hereof.linking.grammar.blocks import find_block
 from hereof.linking.grammar.cues import bearing_of, is_own, places_in, unexplained
 from hereof.linking.grammar.directives import Directive, Place, Statement
 from hereof.linking.grammar.items import Cuts, Outline, marker_at
+from hereof.linking.grammar.layout import is_heading, stands_alone
 from hereof.linking.grammar.lexicon import VERBS, Token, defined_terms, tokens_of
 from hereof.linking.grammar.phrases import Phrase, Source, phrases_of
-from hereof.linking.grammar.quotes import OPEN, mask_quotes
+from hereof.linking.grammar.quotes import OPEN
 from hereof.linking.grammar.sentences import Sentence, is_boilerplate, read_sentence
 from hereof.linking.grammar.timing import LIMITED, stated_start
 from hereof.linking.grammar.wholesale import restatement_of
+from hereof.linking.numbering import distance
 from hereof.linking.sourced import Sourced
 
-_OPERATIVE = re.compile(r"\bnow,? (?:therefore|wherefore)\b", re.I)
-_SIGNATURES = re.compile(
-    r"\bin witness (?:whereof|of which)|\bas witness\b|\bexecuted (?:and delivered )?as a deed"
-    r"|\bhas been entered into on the date|\b(?:very truly|sincerely) yours"
-    r"|\byours (?:faithfully|sincerely)"
-    r"|\bby: ?/s/",
-    re.I,
-)
-_FORMAL_INSTRUCTION = re.compile(
-    r"\b(?:Section|Article|Exhibit|Schedule|[Rr]ecital)[^.:;]{0,20}(?:\.\d)?[^.:;]{0,80}"
-    r" (?:is|are) hereby (?:amended|deleted|replaced)"
-)
-_FORM_CHARS = 1_500
-_HEADING_CHARS = 120
 # A longer one is still reported if it names a provision, but is not parsed.
 _LONGEST_SENTENCE = 20_000
-_IN_HEADINGS = frozenset({"of", "the", "to", "and", "in", "for", "on", "or", "with"})
 _GOES_ON = re.compile(r"[,;]?\s(?![a-z][.)]\s|[ivx]{2,4}[.)]\s)[a-z]")
 # "in Section 4.2:", over the changes to be made there.
 _POINTS = re.compile(r"[Ii]n (?:[Ss]ection|[Cc]lause|[Pp]aragraph|the definition of) [^,]{1,90}\Z")
@@ -58,27 +45,6 @@ class _Context:
     effective: datetime.date | None = None
     is_limited: bool = False
     start: int = 0
-
-
-def source_of(document: str, text: str) -> Source:
-    masked = mask_quotes(text)
-    return Source(document, text, masked, masked.replace("\n", " "))
-
-
-def operative_part(source: Source, start: int = 0) -> Span:
-    """New wording may hold a "now, therefore" or a signature block of its own."""
-    flat = source.flat
-    closings = (match.start() for match in _SIGNATURES.finditer(flat, start))
-    end = next((at for at in closings if not _instructions_resume(flat, at)), len(flat))
-    opening = _OPERATIVE.search(flat, start, end)
-    if opening and not _FORMAL_INSTRUCTION.search(flat, start, opening.start()):
-        start = opening.start()
-    return Span(start, end)
-
-
-def _instructions_resume(flat: str, at: int) -> bool:
-    resumed = _FORMAL_INSTRUCTION.search(flat, at, at + _FORM_CHARS)
-    return resumed is not None and "/s/" not in flat[at : resumed.start()]
 
 
 def find_statements(source: Source, within: Span, every_mention: bool = False) -> list[Statement]:
@@ -153,26 +119,10 @@ class _Scanner:
                 at, numbered = marker.end, True
             span = self._unit(at)
             sentence = self._sentence(span)
-            if sentence or not numbered or not self._is_heading(span):
+            if sentence or not numbered or not is_heading(self.source, span):
                 return sentence, numbered
             at = span.end
         return None, numbered
-
-    def _is_heading(self, span: Span) -> bool:
-        words = span.of(self.source.masked)
-        sentence_case = re.match(r"(?:Amendments?|Changes?|Variations?) (?:to|of) ", words)
-        lower = set(re.findall(r"(?<![(\w])[a-z]{2,}", words)) - _IN_HEADINGS
-        return (
-            0 < len(words) < _HEADING_CHARS
-            and (bool(sentence_case) or len(lower) <= 1)
-            and not words[0].islower()
-        )
-
-    def _stands_alone(self, span: Span) -> bool:
-        """A heading with no number, on a line of its own after a full stop."""
-        text = self.source.text
-        alone = text.endswith(".\n", 0, span.start) and text.startswith("\n", span.end)
-        return alone and text[span.end - 1].isalnum() and self._is_heading(span)
 
     def _instructs(self, at: int) -> bool:
         """Inside unquoted new wording, only an unmistakable instruction counts."""
@@ -180,7 +130,7 @@ class _Scanner:
         sentence, _ = self._next_sentence(at)
         if sentence is None:
             heading = self._unit(at)
-            return self._stands_alone(heading) and self._instructs(heading.end)
+            return stands_alone(self.source, heading) and self._instructs(heading.end)
         expected = marker is not None and self.outline.expects(marker)
         if marker and marker.form == "1" and not self.outline.has("1"):
             # Where the text is run together, the first of our own numbers may have been missed.
@@ -293,7 +243,8 @@ class _Scanner:
                     items.append(wording)
                     blocks.append(taken)
                     self.at = taken.end
-            span = self._continuation(bool(blocks) and blocks[-1].end == self.at)
+            after_block = bool(blocks) and blocks[-1].end == self.at
+            span = (after_block and self._next_limb(items)) or self._continuation(after_block)
             if span.start == span.end:
                 return tuple(blocks)
             items += [
@@ -322,6 +273,18 @@ class _Scanner:
             and "UNKNOWN" not in last.flags
             and not self._instructs(self.at)
         )
+
+    def _next_limb(self, items: list[Token | Sourced]) -> Span | None:
+        """After "amended to (i) restate ...:" and its wording comes "and (ii) add ..."."""
+        marks = [item for item in items if isinstance(item, Token) and item.kind == "MARK"]
+        marker = marker_at(self.source.masked, self.at)
+        if not marks or not marker or self.outline.expects(marker):
+            return None
+        if distance(marks[-1].span.of(self.source.text).strip("()"), marker.number) != 1:
+            return None
+        rest = self._unit(marker.end)
+        sentence = self._sentence(rest)
+        return Span(marker.start, rest.end) if sentence and sentence.is_active else None
 
     def _continuation(self, after_block: bool) -> Span:
         """The rest of the sentence after a quotation, or an item that only completes the last."""
@@ -367,7 +330,7 @@ class _Scanner:
     def _prose(self, span: Span, numbered: bool) -> None:
         announces = span.of(self.source.masked).endswith(":")
         points = announces and _POINTS.match(self.source.flat, *span)
-        if (self._is_heading(span) or points) and (numbered or announces):
+        if (is_heading(self.source, span) or points) and (numbered or announces):
             tokens = tokens_of(self.source.flat, self.source.text, span)
             named = [
                 Place((), t.span.of(self.source.text)) for t in tokens if t.kind == "INSTRUMENT"
@@ -377,7 +340,7 @@ class _Scanner:
                 self._enter(span, places)
             if not re.match(r"(?i)notwithstanding", span.of(self.source.text)):
                 return
-        elif self._stands_alone(span) and len(places := places_in(self.source, span)) == 1:
+        elif stands_alone(self.source, span) and len(places := places_in(self.source, span)) == 1:
             self.contexts.append(_Context(self.outline.depth, tuple(places), is_passing=True))
             return
         if announces and stated_start(span.of(self.source.text), self.source.text):
@@ -402,8 +365,8 @@ class _Scanner:
         """The first sentence under a heading that names a provision is about that provision."""
         context = self.contexts[-1] if self.contexts else _Context(0, (Place(),))
         answered = self.statements and self.statements[-1].span.start >= context.start
-        is_heading = self._is_heading(span) and self.source.masked[span.start] != OPEN
-        return not (answered or is_heading) and all(p.steps for p in context.places)
+        titled = is_heading(self.source, span) and self.source.masked[span.start] != OPEN
+        return not (answered or titled) and all(p.steps for p in context.places)
 
     def _keep(
         self, span: Span, blocks: tuple[Span, ...], directives: list[Directive], label: str = ""

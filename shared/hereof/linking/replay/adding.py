@@ -59,6 +59,8 @@ def add_numbered(
     """`label` is a full one, or a limb such as "(c)" of the provision `within`."""
     holder, words = within.extent.root, directive.new
     if label.startswith("("):
+        if holder is None and within.provision is None:
+            raise Refusal("The instruction does not say which provision the new clause is in.")
         if holder is None:
             return _add_inline(draft, within.extent, label, words)
         siblings = [

@@ -13,9 +13,12 @@ from hereof.linking.replay.parts import NUMBER
 from hereof.linking.replay.refusal import Refusal
 from hereof.linking.sourced import Sourced
 
-_LETTERED = re.compile(r"^\([a-z]{1,4}\) (?=[\"“])", re.M)
-# Some lenders' forms never say "means": “Prime Rate” is the rate...
-_PLAIN_ENTRY = re.compile(r"[\"“]([A-Z\d][^\"“”\n]{1,80})[\"”] (?:is|are|shall be) ")
+_LETTERED = re.compile(r"(?:^|(?<=[.;] )|(?<=; and ))\([a-z]{1,4}\) (?=[\"“])", re.M)
+# Lenders' forms: “Prime Rate” is..., or Note. The word “Note” means...
+_PLAIN_ENTRY = re.compile(
+    r"(?:[A-Z][^.\n]{1,60}\. The (?:words?|term) )?"
+    r"[\"“]([A-Z\d][^\"“”\n]{1,80})[\"”] (?:is|are|shall be|means?) "
+)
 _GAP_MARK = re.compile(r"\n[* ]{3,}\Z")
 _STARTS = re.compile(r"\A|\n|(?:; and|; or|[.;:][\"”]?) (?=\S)")
 
@@ -69,6 +72,20 @@ def definitions_in(block: Sourced) -> list[tuple[str, Sourced]]:
 def _terms_at(text: str, at: int, opens: bool) -> tuple[str, ...]:
     plain = _PLAIN_ENTRY.match(text, at)
     return entry_terms(text, at, expected=opens) or ((plain[1],) if plain else ())
+
+
+def sections_in(block: Sourced) -> tuple[Step, ...]:
+    """The run of sections that a block sets out: 7.9, 7.10, 7.11."""
+    first = parts_of(opening_number(block.text))
+    if len(first) < 2 or not all(part.isdecimal() for part in first):
+        return ()
+    found: list[Step] = []
+    for match in _STARTS.finditer(block.text):
+        number = opening_number(block.text[match.end() : match.end() + 40])
+        own = parts_of(number)
+        if own[:-1] == first[:-1] and own[-1].lstrip("0") == str(int(first[-1]) + len(found)):
+            found.append(Step("label", f"Section {number.split()[-1]}"))
+    return tuple(found)
 
 
 def split_among(block: Sourced, names: Sequence[Step]) -> list[Sourced]:

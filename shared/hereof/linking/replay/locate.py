@@ -59,6 +59,9 @@ def locate(draft: Draft, place: Place, scope: Leaf | None = None) -> Located:
             rest = place.steps[position + (step.kind != "definition") :]
             if rest and rest[0].kind == "definition" and rest != place.steps:
                 return locate(draft, Place(rest), scope)
+            # Unnumbered headings are often read as all of one rank.
+            if position and all(each.kind == "heading" for each in place.steps[: position + 1]):
+                return locate(draft, Place(place.steps[position:]), scope)
             refusal.concerns = refusal.concerns or (found.extent if position else None)
             raise
     return found

@@ -50,7 +50,7 @@ def added(
         target=draft.label_of(first)
         if first.label
         else described(_named(directive)) or draft.label_of(first),
-        term=first.heading if first.kind == "definition" else term_of(directive.places[0]),
+        term=first.heading if first.kind == "definition" else term_of(_named(directive)),
         before=before,
         after=_wording(leaves),
         leaves=leaves,

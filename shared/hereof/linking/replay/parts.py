@@ -54,8 +54,14 @@ def body_start(extent: Extent) -> int:
 
 def _sentences(extent: Extent) -> list[Span]:
     start = body_start(extent)
-    spans = sentence_spans(extent.text[start:])
-    return [Span(start + span.start, start + span.end) for span in spans]
+    spans = [Span(start + a, start + b) for a, b in sentence_spans(extent.text[start:])]
+    return [span for span in spans if not _is_subheading(span.of(extent.text))]
+
+
+def _is_subheading(text: str) -> bool:
+    """ "(a) Parent." is not counted as a sentence."""
+    title = TITLE.fullmatch(text, number_end(text)) if text.startswith("(") else None
+    return title is not None
 
 
 def _paragraphs(extent: Extent) -> list[Span]:

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from hereof.linking.grammar.directives import LISTED_DEFINITIONS, Directive, Place, Step
-from hereof.linking.replay.fragments import definitions_in, split_among
+from hereof.linking.replay.fragments import definitions_in, sections_in, split_among
 from hereof.linking.replay.locate import term_of
 from hereof.linking.replay.refusal import Refusal
 from hereof.linking.sourced import Sourced
@@ -22,7 +22,7 @@ def single_directives(directive: Directive) -> list[Directive]:
     except Refusal as refusal:
         unread = replace(directive, action="other", reason=refusal.reason)
         unread = replace(unread, new=Sourced())
-        names = [(name,) for name in directive.names] or [()]
+        names: list[tuple[Step, ...]] = [(name,) for name in directive.names] or [()]
         return [replace(unread, places=(p,), names=n) for p in directive.places for n in names]
     if directive.action == "other":
         # Each definition that it sets out is one that it concerns.
@@ -57,9 +57,10 @@ def _insertions(directive: Directive) -> list[Directive]:
         return [
             replace(directive, new=words, names=(Step("definition", t),)) for t, words in entries
         ]
-    if len(directive.names) < 2:
+    names = directive.names or (() if directive.anchor else sections_in(directive.new))
+    if len(names) < 2:
         return [directive]
-    wordings = zip(directive.names, split_among(directive.new, directive.names), strict=True)
+    wordings = zip(names, split_among(directive.new, names), strict=True)
     return [replace(directive, names=(name,), new=words) for name, words in wordings]
 
 

@@ -144,7 +144,9 @@ def insert_at(draft: Draft, extent: Extent, at: int, new: Sourced) -> list[Leaf]
 
 def append(draft: Draft, extent: Extent, new: Sourced) -> list[Leaf]:
     """A further sentence goes after the last stop; words that go on the sentence, before it."""
-    text = extent.text.rstrip()
+    text, joins = extent.text.rstrip(), new.text.strip(f"{_STOPS} ") in ("and", "or")
+    # The "and" that leads to the next limb stays last.
+    text = text if joins else without_conjunction(text)
     if new.text.rstrip(_STOPS) in ("and", "or") or text[-1] not in ".;,":
         return insert_at(draft, extent, len(text), new)
     if new.text[0] in _STOPS or new.text[0].islower() or new.text[0] == "(":

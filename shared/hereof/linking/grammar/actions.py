@@ -323,6 +323,9 @@ def _insertion(phrase: Phrase, context: Sequence[Place]) -> Iterator[Directive]:
         named = next((n for n in phrase.nouns if n.role == "AS" and not n.is_own), named)
     if phrase.find("name", "", "AS") or len(words) > 1:
         raise _Unreadable
+    if named and named is phrase.nouns[0] and not phrase.passive and phrase.find("same", "END"):
+        # "Section 4: add the following to the end of the section".
+        context, named = _within(named, context), None
     places = _scope(phrase, context, "IN", "TO", "END", "START")
     names: tuple[Step, ...] = ()
     if named and named.places[0].steps:

@@ -159,7 +159,8 @@ _EARLY = {
     r"|as follows|(?:as )?(?:set (?:forth|out)|shown|provided) (?:immediately )?below|below",
     "SAME": rf"(?:such|said|that|those|this) (?:{_THINGS}|{_DESCRIPTORS})s?\b(?! \(| \d)|the same"
     r"|it|them|same"
-    r"|the (?:definition|section|clause|provision)\b(?=[,.:;]| (?:is|shall|thereof|to read))"
+    r"|the (?:definition|section|clause|provision)\b(?=[,.:;]| (?:is|shall|thereof|to read"
+    r"|the following))"
     r"|the (?:(?:sub)?section|clause|provision|definition|paragraph) in its entirety",
     "TERM": rf"(?:defined )?terms?(?= {QUOTED})",
     "DESCRIPTOR": rf"(?:(?<=the )(?:{_MODIFIER}){{1,3}}(?!clause|sentence|proviso|parenth))?"

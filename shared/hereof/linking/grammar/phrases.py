@@ -275,10 +275,7 @@ class _Reader:
 
     def _places(self, token: Token) -> list[Place]:
         """A chain such as "clause (b) of Sections 2 and 3 of the Lease", or a list of them."""
-        places = self._chain(token)
-        while len(places) == 1 and self._names_an_inner_place(places[0]):
-            self.at += self._kind() == "COMMA"
-            places = [inner.within(places[0]) for inner in self._chain(self._next())]
+        places = self._inward(self._chain(token))
         while len(places) < _MOST_PLACES and self._lists_another_place():
             while self._kind() != "PLACE":
                 self.at += 1
@@ -287,6 +284,12 @@ class _Reader:
             outer = Place(more[0].steps[:-1], more[0].instrument)
             places = [place.within(outer) if len(place.steps) == 1 else place for place in places]
             places += more
+        return places
+
+    def _inward(self, places: list[Place], depth: int = 0) -> list[Place]:
+        while len(places) == 1 and self._names_an_inner_place(places[0]):
+            self.at += self._kind() == "COMMA"
+            places = [inner.within(places[0]) for inner in self._chain(self._next(), depth)]
         return places
 
     def _names_an_inner_place(self, outer: Place) -> bool:
@@ -330,9 +333,11 @@ class _Reader:
         linked = chained and outer in ("PLACE", "INSTRUMENT") and not self._is_own(skip + 2)
         if linked and depth < _DEEPEST:
             self.at += skip + 1
-            return [p.within(o) for o in self._chain(self._next(), depth + 1) for p in places][
-                :_MOST_PLACES
-            ]
+            outers = self._chain(self._next(), depth + 1)
+            # "The last sentence of Article 9, Section 9.2".
+            if any(step.name.startswith("Article") for step in outers[0].steps[-1:]):
+                outers = self._inward(outers, depth + 1)
+            return [p.within(o) for o in outers for p in places][:_MOST_PLACES]
         return places
 
     def _is_own(self, ahead: int) -> bool:

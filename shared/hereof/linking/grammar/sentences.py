@@ -18,6 +18,7 @@ _MAY_INSTRUCT = re.compile(
 _BOILERPLATE = re.compile(
     r"\bwhereas,|mutatis mutandi|incorporated (?:herein |in(?:to)? this \w+ )?by "
     r"(?:this )?reference"
+    r"|incorporated herein\."
     r"|incorporates? (?:the provisions|by reference)|words of (?:like|similar) import"
     r"|to the extent (?:necessary|required) to (?:give effect|conform|reflect|be consistent)"
     r"|\b(?:except|save|other than|unless)\b[^.;]{0,60}\b(?:amended|modified|varied|changed"

@@ -239,3 +239,28 @@ def test_a_lost_index_is_warned_of_until_it_is_rebuilt(matter_of, ranking):
     assert "hereof reindex" in matter.search("bales", ranking=ranking).warnings[0]
     matter.workspace.reindex(MATTER)
     assert matter.search("bales", ranking=ranking).warnings == ()
+
+
+def test_an_exhibit_that_was_replaced_twice_is_offered_only_as_it_now_reads(matter_of):
+    def exhibit(pence):
+        return (
+            f"EXHIBIT A\n\nRATES\n\nStorage costs {pence} pence a day for each bale in the shed,"
+            " and twice that for each bale in the loft, payable monthly in arrears, whatever the"
+            " season and whoever brought the bale to the depot."
+        )
+
+    replacing = (
+        "1. Exhibit A of the Agreement is replaced with Exhibit A attached hereto.",
+        "2. Law. English law.",
+        "IN WITNESS WHEREOF, the parties have signed this Amendment.",
+    )
+    matter = matter_of(
+        {
+            "a.txt": contract(*filler(1, 5), exhibit("four")),
+            "b.txt": amendment(*replacing, exhibit("five")),
+            "c.txt": amendment(*replacing, exhibit("six"), number=2),
+        }
+    )
+    for evidence in (matter.search("What does storage cost?"), matter.show("Exhibit A")):
+        assert "six pence" in text_of(evidence)
+        assert "five pence" not in text_of(evidence)

@@ -43,7 +43,9 @@ def carried_by(
                     for source, _ in _overlaps(instruments[name], starts[name], record.span):
                         instructed[source][here] = None
     carried: dict[str, dict[int, Carried]] = defaultdict(dict)
-    for source in sorted({*quoted, *instructed}):
+    # An attachment that was replaced again is neither quoted nor an instruction any more.
+    earlier = (Ref(name, id) for name, paper in instruments.items() for id in paper.words_standing)
+    for source in sorted({*quoted, *instructed, *earlier}):
         peaks = instruments[source.document].words_standing
         peaks[source.clause] = max(peaks.get(source.clause, 0), standing[source])
         refs = (

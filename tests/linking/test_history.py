@@ -138,6 +138,34 @@ def test_an_attachment_is_replaced_by_an_annex():
     assert deal.node("Schedule 1").edits[0].status == "applied"
 
 
+REPLACE_SCHEDULE = "Schedule 1 is replaced in its entirety with Annex I attached hereto."
+
+
+@pytest.mark.parametrize("date", ["June 1, 2022", "June 1, 2023"])
+def test_an_attachment_replaced_again_is_overtaken_even_on_the_same_day(date):
+    annex = "ANNEX I\n\nLOCATIONS\n\nThe depot at {} and no other place."
+    first = amendment(REPLACE_SCHEDULE, after=annex.format("2 Ferry Street"))
+    second = amendment(REPLACE_SCHEDULE, 2, date, annex.format("9 Kiln Lane"))
+    deal = Deal({"loan.txt": LOAN, "b.txt": first, "a.txt": second})
+    assert [deal.node("Annex I", name).superseded for name in ("b.txt", "a.txt")] == [True, False]
+    assert ("Ferry" in deal.text(), "Kiln" in deal.text()) == (False, True)
+
+
+@pytest.mark.parametrize("after", ["", "\n\nANNEX II\n\nThe form of receipt that the bank uses."])
+@pytest.mark.parametrize("words", ["None.", "[Reserved]", "2 Ferry Street", "Rent: $40"])
+def test_a_very_short_attachment_is_still_new_wording(words, after):
+    deal = amended(REPLACE_SCHEDULE, f"ANNEX I\n\n{words}{after}")
+    assert deal.text().endswith(words)
+    assert deal.missing("schedule") == []
+
+
+@pytest.mark.parametrize("words", ["LOCATIONS", "See attached.", "[To come]", "Quill Paper Inc."])
+def test_a_cover_sheet_is_not_new_wording(words):
+    deal = amended(REPLACE_SCHEDULE, f"ANNEX I\n\n{words}")
+    assert "Dock Road" in deal.text()
+    assert len(deal.missing("schedule")) == 1
+
+
 def test_a_table_is_replaced():
     table = "| Level | Margin |\n|---|---|\n| I | {}% |\n| II | 2.00% |"
     loan = LOAN.replace("Section 2.03", f"{table.format('1.00')}\n\nSection 2.03")

@@ -123,12 +123,49 @@ def test_an_edit_with_no_provision_stays_with_the_agreement(instruction):
         "This Amendment may not be amended except in writing.",
         "Under Section 4.01, the parties agree to amend the Agreement.",
         'Section 2.02 of the Security Agreement is amended by replacing "4.00%" with "9%".',
+        "Section 9.09 of the Escrow Agreement is deleted.",
         "The Disclosure Letter is amended as follows:\n\n(a) Section 2.02 is deleted.",
         "Amendments to the Pledge Agreement.\n\n(a) Section 2.02 is deleted.",
     ],
 )
 def test_boilerplate_and_changes_to_other_documents_are_no_edits(words):
-    assert amended(words).edits() == []
+    others = (
+        "WHEREAS, the Borrower gave a Security Agreement dated as of May 2, 2021, a letter (the"
+        ' "Disclosure Letter") and a pledge (the "Pledge Agreement");\n\nNOW,'
+    )
+    text = amendment(words).replace("NOW,", others)
+    assert Deal({"loan.txt": LOAN, "first.txt": text}).edits() == []
+
+
+def test_a_document_that_the_agreement_defines_is_no_misnomer():
+    loan = LOAN.replace('"Mill" means', '"Fee Letter" means the letter on fees.\n\n"Mill" means')
+    text = amendment("Section 2.02 of the Fee Letter is deleted.")
+    assert Deal({"loan.txt": loan, "first.txt": text}).edits() == []
+
+
+@pytest.mark.parametrize("rest", ["", " Section 4.02 of the Agreement is deleted."])
+def test_an_instruction_that_misnames_the_agreement_is_reported(rest):
+    deal = amended(f'Section 2.02 of the Credit Agreement is amended by deleting "a year".{rest}')
+    [edit] = deal.node("2.02").edits
+    assert (edit.status, "another document" in edit.reason) == ("unapplied", True)
+    assert "4.00% a year" in deal.text()
+
+
+@pytest.mark.parametrize(
+    ("words", "label", "status"),
+    [
+        ('Section 2.02 is hereby|amended by replacing "4.00%" with "5%".', "2.02", "applied"),
+        ("Law.\n\nSection 4.02|is deleted.", "4.02", "applied"),
+        ('Section 4.02 is restated as follows:|"Iowa law governs."', "4.02", "applied"),
+        ('Section 4.02 is restated as follows: "Iowa governs.|No other does."', "4.02", "applied"),
+        ('Section 4.02 is restated as follows: "Sue within|years of a loss."', "4.02", "unapplied"),
+    ],
+)
+def test_a_stray_page_number_neither_hides_nor_enters_an_edit(words, label, status):
+    node = amended(words.replace("|", "\n\n2\n\n")).node(label)
+    assert [edit.status for edit in node.edits] == [status]
+    expected = amended(words.replace("|", "\n\n")) if status == "applied" else amended("None.")
+    assert node.text.split() == expected.node(label).text.split()
 
 
 @pytest.mark.parametrize("marks", ["“{}”", "“{}", "{}"])

@@ -105,6 +105,23 @@ def test_numbers_alone_mark_the_pages_when_nothing_else_does():
     assert document.page_at(document.blocks[0].span.end - 1) == 2
 
 
+@pytest.mark.parametrize(
+    ("before", "after", "stays"),
+    [
+        ("The fee in the second schedule is hereby", "amended to be nil.", False),
+        ("The fee is nil.", "3. The term is a year.", False),
+        ("The fee is to be paid within", "Business Days of demand.", True),
+        ("The Buyer may from time to time appoint", "directors to the board.", True),
+        ("The fee is the one that is given in Section", "of the Lease.", True),
+        ("The number of presses is:", "3. The term is a year.", True),
+        ("The fee is nil.", "Term", True),
+    ],
+)
+def test_the_only_page_number_goes_unless_the_words_need_it(before, after, stays):
+    text = "\n\n".join([prose(1, 100), before, "2", after])
+    assert ("2" in " ".join(lines("a.txt", text)).split()) is stays
+
+
 def test_a_number_run_into_the_last_line_goes_but_a_reference_stays():
     pages = [f"{prose(n, 90)} {n}" for n in range(1, 5)] + [f"{prose(5)} See Section 5"]
     assert lines("a.txt", "\f".join(pages)) == [prose(n, 90) for n in range(1, 5)] + pages[4:]

@@ -84,7 +84,7 @@ class _Linker:
         due = (max(day, _UNDATED) for day in self.history.days)
         days = sorted({ORIGINAL, *due, *(self._since(paper) for paper in papers)})
         for day in days:
-            reworded = day != ORIGINAL and self.history.advance(day)
+            reworded = day != ORIGINAL and self._advance(day)
             restated = any(p.kind == "restatement" and self._since(p) == day for p in papers)
             if day == ORIGINAL or reworded or restated:
                 self._resolve(day, reworded)
@@ -106,6 +106,15 @@ class _Linker:
             for paper in papers
         )
         return Family(tuple(members), tuple(self.history.records))
+
+    def _advance(self, day: datetime.date) -> bool:
+        reworded = False
+        for changed in self.history.advance(day):
+            if changed:
+                reworded = True
+                # Its words are counted now: another amendment of the same day may take them out.
+                carried_by(self.papers, self.history.records, day)
+        return reworded
 
     def _since(self, paper: Paper) -> datetime.date:
         """The first agreement can always be read: a misread date must not hide it."""

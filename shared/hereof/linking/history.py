@@ -1,21 +1,22 @@
 """Carry out a family's tasks day by day, keeping a record of every edit."""
 
 import datetime
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from hereof.domain.amendments import Edit, Gap, Instruction
 from hereof.domain.text import Span
 from hereof.linking.grammar.directives import Directive, Place, Step
 from hereof.linking.lineage import ATTACHMENT, attachment_key
-from hereof.linking.papers import Paper, Papers
+from hereof.linking.papers import Paper, Papers, gives_wording
 from hereof.linking.replay.conformed import conform, leaves_in
 from hereof.linking.replay.editor import Editor
 from hereof.linking.replay.outcome import Outcome, refused
 from hereof.linking.replay.refusal import Refusal
-from hereof.linking.tasks import Task, tasks_of
+from hereof.linking.tasks import MISNAMED, Task, tasks_of
 
-# An attachment with fewer characters than this after its label is only a cover sheet.
+# An attachment with fewer characters than this after its label may be only a cover sheet.
 _COVER_CHARS = 45
 _LABEL_CHARS = 80
 
@@ -47,12 +48,16 @@ class History:
         self._pending = tasks_of(papers)
         self.days = {task.since for task in self._pending}
 
-    def advance(self, day: datetime.date) -> bool:
-        """Carry out what takes effect by this day. True if any wording changed."""
-        first = len(self.records)
+    def advance(self, day: datetime.date) -> Iterator[bool]:
+        """Carry out what is due by this day, an instrument at a time. True if wording changed."""
         due = [task for task in self._pending if task.since <= day]
         self._pending = self._pending[len(due) :]
-        for task in due:
+        for _, tasks in groupby(due, key=lambda task: task.instrument):
+            yield self._carry_out(tasks)
+
+    def _carry_out(self, tasks: Iterable[Task]) -> bool:
+        first = len(self.records)
+        for task in tasks:
             for target, outcome in self._results(task):
                 doubtful = task.directive.tentative and outcome.operation == "other"
                 # With the agreement absent, nothing can show that a doubtful one is no edit.
@@ -64,6 +69,7 @@ class History:
         instrument, directive = task.instrument, task.directive
         targets = self.papers.addressed(instrument, directive.places[0].instrument)
         if targets is None:
+            yield from self._misnamed(instrument, directive)
             return
         if directive.action == "restate_all" and not targets and not task.bar:
             yield instrument, self._hold_agreement(task)
@@ -74,6 +80,18 @@ class History:
         for schedule in self.papers.schedules if directive.is_throughout and not task.bar else ():
             outcomes = schedule.editor.carry_out(directive)
             yield from ((schedule, outcome) for outcome in outcomes if outcome.leaves)
+
+    def _misnamed(self, instrument: Paper, directive: Directive) -> _Results:
+        """A name that the amendment never introduces may be a slip for the agreement's own."""
+        name = directive.places[0].instrument
+        if instrument.kind != "amendment" or directive.tentative or instrument.introduces(name):
+            return
+        # An amendment takes over its agreement's defined terms, such as "Disclosure Letter".
+        for agreement in (p for p in self.papers.amended_by(instrument) if not p.defines(name)):
+            target, meant = self._in_schedule(agreement, directive)
+            outcome = target.editor.refuse(meant, MISNAMED)
+            if outcome.leaves:
+                yield target, outcome
 
     def _on(self, task: Task, target: Paper, directive: Directive) -> _Results:
         if task.bar:
@@ -125,7 +143,9 @@ class History:
         """Where the amendment sets out the new wording that the directive points to."""
         instrument, label = task.instrument, task.directive.attached
         span = instrument.attachment(label)
-        if span is None or span.end - span.start < len(label) + _COVER_CHARS:
+        text = span.of(instrument.source.text) if span else ""
+        is_brief = task.directive.action != "restate_all" and gives_wording(text)
+        if span is None or (len(text) < len(label) + _COVER_CHARS and not is_brief):
             named = f"{label or 'The attachment'} to {instrument.name}"
             description = f"{named}, which gives new wording, is absent or could not be read."
             number = label.rpartition(" ")[2] or None

@@ -25,6 +25,19 @@ from hereof.linking.titles import (
 )
 
 _ALIAS_CHARS = 700
+_LONGEST_COVER = 200
+_WORDING = re.compile(
+    r"(?m)[$€£] ?\d|\d ?%|\b[a-z]{3,}\.$|^\d{1,5} [A-Z][a-z]|^\W?(?i:none|nil|reserved)\W{0,2}$"
+)
+_POINTS_ELSEWHERE = re.compile(
+    r"(?i)\b(?:see|attach|enclos|follow|omit|blank|redact|separate|file|page|to (?:be|come)\b)"
+)
+
+
+def gives_wording(attachment: str) -> bool:
+    """Whether a short attachment says something itself, unlike a cover sheet."""
+    body = attachment.partition("\n")[2]
+    return bool(_WORDING.search(body)) and not _POINTS_ELSEWHERE.search(body)
 
 
 @dataclass(eq=False)
@@ -66,6 +79,16 @@ class Paper:
         scope = None if self.holds_agreement is None else self.draft.by_id[self.holds_agreement]
         return Editor(self.draft, scope)
 
+    def defines(self, name: str) -> bool:
+        """It gives this name to something other than itself, or dates an instrument so named."""
+        bare = re.escape(re.sub(r"(?i)^(?:the|this|said) ", "", " ".join(name.split())))
+        definition = rf"(?i)(?<!this )[\"“](?:the )?{bare}[,.]?[\"”]|{bare},? dated\b"
+        return bool(re.search(definition, self.revision.document.text))
+
+    def introduces(self, name: str) -> bool:
+        recited = (r.title for r in self.entry.lineage.recites if r.kind == "agreement")
+        return self.defines(name) or any(same_subject(name, title) for title in recited)
+
     def attachment(self, label: str) -> Span | None:
         """Where one of an amendment's own attachments is, after its operative words."""
         if not label:
@@ -82,7 +105,12 @@ class Paper:
             at = found.start()
         # The next of its own series ends it; a schedule inside the attachment does not.
         series = key.rpartition(" ")[0]
-        later = (c for c in roots if c.span.start > at + 200 and attachment_key(c.label) > key)
+        later = (
+            c
+            for c in roots
+            if attachment_key(c.label) > key
+            and (c.span.start > at + _LONGEST_COVER or gives_wording(text[at : c.span.start]))
+        )
         end = next(
             (c.span.start for c in later if attachment_key(c.label).startswith(series)), None
         )

@@ -25,11 +25,15 @@ _BOUND_IN = re.compile(
     r"(?: (?:to|TO) (?P<subject>[^(\n]{0,120}?(?i:agreement|lease|contract))| \((?:this|the) )"
 )
 _OPENING_CHARS = 300
+_LONE_NUMBER = re.compile(r"(?<=\n)\d{1,2}(?=\n)")
+# More of them than this are the cells of a table or the numbers of clauses.
+_MOST_STRAYS = 3
 
 _SIDE_LETTER = "A side letter binds its own parties only, so the wording stands for the others."
 _NO_RESTATEMENT = "It amends a restatement of the agreement that is not in this matter."
 _TWO_VERSIONS = "Another file is the same amendment without this instruction, and was applied."
-_MISNAMED = "It names another document than the agreement that the amendment recites."
+MISNAMED = "It names another document than the agreement that the amendment recites."
+_STRAY_NUMBER = "A number stands alone in it, and may be a page number or part of the wording."
 _SAME_FILE = "The amendment is bound into the agreement's own file. Add it as a file to apply it."
 
 
@@ -96,14 +100,18 @@ def _instructed(papers: Papers, paper: Paper) -> Iterator[Task]:
     ordered = _in_working_order(statements)
     if _misnames_agreement(papers, paper, [directive for _, directive in ordered]):
         ordered = [(statement, _unaddressed(directive)) for statement, directive in ordered]
-        bar = bar or _MISNAMED
+        bar = bar or MISNAMED
+    lone = [number.start() for number in _LONE_NUMBER.finditer(source.text, *operative)]
+    strays = lone if len(lone) <= _MOST_STRAYS else []
     for statement, directive in ordered:
+        is_broken = any(statement.span.start < at < statement.span.end for at in strays)
+        own_bar = bar or (_STRAY_NUMBER if is_broken else None)
         effective = statement.effective or start or paper.date
-        task = Task(max(effective, paper.date), paper, statement, directive, condition, bar)
+        task = Task(max(effective, paper.date), paper, statement, directive, condition, own_bar)
         if effective < paper.date:
             backdated = f"It has effect from {effective}. {condition or ''}"
             task = replace(task, condition=backdated.strip())
-        elif effective > paper.date and not bar:
+        elif effective > paper.date and not own_bar:
             waiting = f"It takes effect on {effective}."
             yield replace(task, since=paper.date, bar=waiting, until=effective)
         yield task

@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 from statistics import median
 from typing import NamedTuple
 
-from hereof.readers.joints import is_title
+from hereof.readers.joints import ends_sentence, is_title, opens_clause
 from hereof.readers.lines import Line
 
 _ROMAN = [
@@ -26,6 +26,12 @@ _NAMED = re.compile(
 )
 _TRAILING = re.compile(r" (?:- ?(\d{1,3}) ?-|(?:Page )?(\d{1,3})(?: of \d{1,3})?)$")
 _REFERRING = re.compile(r"(?i)\b(?:section|article|clause|schedule|exhibit|annex|no\.|and|or)$")
+# What follows a figure: a unit, or any plural.
+_COUNTED = re.compile(
+    r"(?i)%|(?:(?:business|calendar|working|consecutive) )?"
+    r"(?:hour|day|week|month|quarter|year|time|per ?cent|million|billion)s?\b"
+    r"|(?-i:(?!means|follows|this|unless)[a-z]{3,30}s\b)"
+)
 
 # In characters. Numbers that are closer together are a list or a column of a table.
 _SHORTEST_PAGE = 250
@@ -69,10 +75,46 @@ def find_folios(pages: Sequence[Sequence[Line]]) -> dict[int, Folio]:
     """Page numbers, by position among all the lines: those that count up through the document."""
     lines = [line for page in pages for line in page]
     found: dict[int, Folio] = {}
-    for chain in _chains(list(_candidates(pages))):
+    candidates = list(_candidates(pages))
+    for chain in _chains(candidates):
         if _is_pagination(chain, lines):
             found.update((candidate.line, candidate.folio) for candidate in chain)
+    if not found and _could_number_every_page(candidates):
+        has_first = any(candidate.folio.number == 1 for candidate in candidates)
+        found = {c.line: c.folio for c in candidates if _interrupts(c, lines, has_first)}
     return found
+
+
+def _could_number_every_page(candidates: list[_Candidate]) -> bool:
+    """A short document has too few pages to show a rhythm, but no other number stands alone."""
+    numbers = [candidate.folio.number for candidate in candidates]
+    offsets = [0, *(candidate.offset for candidate in candidates)]
+    return (
+        numbers in (list(range(first, first + len(numbers))) for first in (1, 2))
+        and not any(candidate.folio.series or candidate.folio.start for candidate in candidates)
+        and all(_SHORTEST_PAGE <= end - start <= _LONGEST_PAGE for start, end in pairwise(offsets))
+    )
+
+
+def _interrupts(candidate: _Candidate, lines: list[Line], has_first: bool) -> bool:
+    """The words on either side have no use for it as a figure or as a clause's number."""
+    if not 0 < candidate.line < len(lines) - 1:
+        return False
+    above, own, below = lines[candidate.line - 1 : candidate.line + 2]
+    before, after = above.text, below.text
+    is_in_a_line = "space" in (own.joint, below.joint)
+    ends_paragraph = (own.joint, below.joint) == ("wrap", "line")
+    if not before or not after or is_in_a_line or ends_paragraph or _COUNTED.match(after):
+        return False
+    if after.startswith(('"', "“")) and ends_sentence(before):
+        return True
+    if before.endswith(":"):
+        return False
+    if ends_sentence(before):
+        return (opens_clause(after) or not has_first) and not _numbers_a_clause(candidate, lines)
+    if _REFERRING.search(before[-10:]) and not before.endswith((" and", " or")):
+        return after[0].isdecimal() and not opens_clause(after)
+    return not opens_clause(after) and (after[0].islower() or not is_title(before))
 
 
 def _candidates(pages: Sequence[Sequence[Line]]) -> Iterator[_Candidate]:

@@ -82,6 +82,17 @@ def test_the_date_is_picked_and_survives_a_reload(page, visit, deal):
     expect(leverage).to_contain_text("4.25 to 1.00")
 
 
+def test_a_date_picked_while_the_page_loads_is_kept(page, visit, deal):
+    held = []
+    page.route("**/session.json", lambda route: held.append(route))
+    visit(deal)
+    while not held:
+        page.wait_for_timeout(10)
+    page.get_by_label("As of date").fill("2024-02-09")
+    held[0].continue_()
+    expect(clause(page, "Section 6.04 Maximum")).to_contain_text("4.00 to 1.00")
+
+
 def test_a_document_that_is_not_in_force_says_so_wherever_the_reader_is(page, visit, deal):
     visit(deal, "#matter=deal&document=amendment-2.txt&clause=6&asOf=2024-03-01")
     expect(page.get_by_text("not in force on the date shown")).to_be_in_viewport()

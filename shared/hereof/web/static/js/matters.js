@@ -5,7 +5,7 @@ import { byId, el, fill } from "./dom.js";
 import { go } from "./place.js";
 import { state, watch } from "./state.js";
 
-const open = (matter, options) => go({ matter, document: null, clause: null, asOf: null }, options);
+const open = (matter) => go({ matter, document: null, clause: null, asOf: null });
 
 const askForMatter = () => byId("matter-dialog").showModal();
 
@@ -13,7 +13,8 @@ export async function startMatters() {
   const names = new Set((await whole("GET", `${tenantPath()}/matters`)).items);
   const picker = byId("matter");
   const first = [state.session.matter, ...names].find((name) => names.has(name));
-  if (!state.matter) open(first ?? state.session.matter, { replace: true });
+  // Not `open`: a date that was picked while the list was loading must stay.
+  if (!state.matter) go({ matter: first ?? state.session.matter }, { replace: true });
 
   watch(["matter"], () => {
     names.add(state.matter ?? state.session.matter);

@@ -164,8 +164,8 @@ def _superseded(words: str, clause: Clause, wording: Wording) -> bool:
     node = wording.nodes.get(clause.id)
     if wording.superseded_by or (node and node.superseded):
         return True
-    current = "".join(node.text for node in wording.nodes.values())
     if node is not None and not node.edits:
+        current = "".join(each.text for each in wording.nodes.values())
         return find_quote(words, current) is None
     standing = node or wording.nodes.get(wording.replaced.get(clause.id, -1))
     return standing is None or find_quote(words, _with_subclauses(standing, wording)) is None
